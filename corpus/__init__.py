@@ -1,0 +1,1 @@
+"""Files to passages to a search index. Knows no game."""

@@ -1,0 +1,1 @@
+"""The command line, the prompt, rendering, and what the user saves."""
