@@ -1,0 +1,105 @@
+"""The `rules-lawyer` command. Arguments are read by hand: argparse alone costs more than Python's own start."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from kb.reply import Reply
+from repl import __version__, registry, terminal
+from repl.arguments import Failed, WrongCall, from_shell, take_flags
+from repl.session import Session, data_folder, failure
+
+FLAGS = ("--json", "--ruleset ID", "--version", "--help", "-h")
+FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    terminal.prepare_streams()
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except WrongCall as error:
+        terminal.warn(f"{error}\nTry rules-lawyer --help")
+        return WRONG_CALL
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone (`| head`). Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _run(argv: Sequence[str]) -> int:
+    flags, words = take_flags(argv, FLAGS)
+    as_json = "--json" in flags
+    if "--version" in flags:
+        print("rules-lawyer", __version__)
+        return 0
+    command = _subcommand(words[0]) if words else None
+    if "--help" in flags or "-h" in flags:
+        from repl.commands import help
+
+        show(help.about(command) if command else help.for_shell(), as_json)
+        return 0
+    session = Session(data_folder())
+    line = " ".join(words)
+    try:
+        if "--ruleset" in flags:
+            session.chosen_ruleset = session.known_ruleset(flags["--ruleset"])
+        if command is None:
+            return _converse(session, as_json)
+        reply = session.record(line, command.run(session, from_shell(words[1:], command.flags)))
+    except (WrongCall, BrokenPipeError):
+        raise
+    except (Failed, OSError) as error:
+        reply = session.record(line, failure(error))
+    else:
+        if reply.status != "error" or command.name == "ask":
+            show(reply, as_json)
+            return 0
+    if as_json:
+        show(reply, as_json)
+    else:
+        print(terminal.paint(_lines(reply)), file=sys.stderr)
+    return FAILED
+
+
+def _subcommand(name: str) -> registry.Command:
+    command = registry.lookup(name)
+    if command and command.shell:
+        return command
+    if command:
+        raise WrongCall(f'/{command.name} works at the prompt, which "rules-lawyer" alone opens.')
+    if name.startswith("-"):
+        raise WrongCall(f"There is no option {name[:40]}.")
+    hint = registry.did_you_mean(name, [each.name for each in registry.COMMANDS if each.shell])
+    raise WrongCall(f'There is no command "{name[:40]}".' + (hint or ' To ask a question: rules-lawyer ask "..."'))
+
+
+def _converse(session: Session, as_json: bool) -> int:
+    for line in sys.stdin or ():
+        line = line.lstrip("\ufeff").strip()
+        if not line:
+            continue
+        if not as_json:
+            print(f"> {terminal.clean(line[:500])}")
+        show(session.handle(line), as_json)
+        if not as_json:
+            print()
+        if session.finished:
+            break
+    return 0
+
+
+def _lines(reply: Reply) -> list[terminal.Line]:
+    from repl.render import render
+
+    return render(reply, terminal.width())
+
+
+def show(reply: Reply, as_json: bool) -> None:
+    if as_json:
+        import json
+
+        print(json.dumps(reply.to_json()), flush=True)
+    else:
+        print(terminal.paint(_lines(reply), terminal.wants_colour()), flush=True)

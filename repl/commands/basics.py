@@ -1,0 +1,43 @@
+"""Asking, asking why, and starting over."""
+
+from collections.abc import Iterable
+
+from kb.reply import Reply, Table
+from repl.arguments import Arguments, Failed, WrongCall
+from repl.session import Session, done
+
+
+def ask(session: Session, arguments: Arguments) -> Reply:
+    if not arguments.text.strip():
+        raise WrongCall("What is the question?")
+    return session.handle(arguments.text)
+
+
+def why(session: Session, arguments: Arguments) -> Reply:
+    if session.last is None:
+        raise Failed('Ask a question first; "why" then shows the reasoning behind its answer.')
+    return session.last._replace(question="", status="done", value=None)
+
+
+def new(session: Session, arguments: Arguments) -> Reply:
+    session.talk.forget()
+    session.dialogue = session.last = None
+    return done("Starting afresh.")
+
+
+def ruleset(session: Session, arguments: Arguments) -> Reply:
+    names = session.lawyer.rulesets
+    if not arguments.text:
+        rows = tuple((key, name, "in use" if key == session.ruleset else "") for key, name in names.items())
+        return done("Rulesets", tables=(Table("", (), rows, ("/ruleset ID switches.",)),))
+    session.talk.ruleset = session.known_ruleset(arguments.text)
+    return done(f"Now playing {names[session.ruleset]}.", ruleset=session.ruleset)
+
+
+def rulesets(session: Session) -> Iterable[str]:
+    return list(session.lawyer.rulesets)
+
+
+def leave(session: Session, arguments: Arguments) -> Reply:
+    session.finished = True
+    return done("Good gaming.")

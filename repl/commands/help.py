@@ -1,0 +1,51 @@
+"""Help, read from the registry and from the packs' own sample questions."""
+
+from collections.abc import Iterable
+
+from kb.reply import Reply, Table
+from repl import registry
+from repl.arguments import Arguments
+from repl.session import Session, done
+
+MOST_SAMPLES = 8
+OPTIONS = (
+    ("--ruleset ID", "the game to play: 1e, 2e, axx, classic, or one of your own"),
+    ("--json", "one JSON object a line, for scripts"),
+    ("--version", "show the version"),
+    ("-h, --help", "show this, or help on the command before it"),
+)
+
+
+def show(session: Session, arguments: Arguments) -> Reply:
+    if arguments.words:
+        return about(registry.find(arguments.words[0].lstrip("/")))
+    samples = tuple((sample,) for sample in session.lawyer.book(session.ruleset).samples[:MOST_SAMPLES])
+    commands = tuple((f"/{each.name} {each.takes}", each.purpose) for each in registry.COMMANDS if each.name != "ask")
+    return done(
+        "Type a question in your own words.",
+        tables=(Table(f"Questions to try ({session.ruleset})", (), samples), Table("Commands", (), commands)),
+    )
+
+
+def about(command: registry.Command) -> Reply:
+    ways = (f"At the prompt:  /{command.usage}", f"From the shell: rules-lawyer {command.usage}")
+    return done(f"{command.name}: {command.purpose}", remarks=ways if command.shell else ways[:1])
+
+
+def for_shell() -> Reply:
+    commands = tuple((f"{each.name} {each.takes}", each.purpose) for each in registry.COMMANDS if each.shell)
+    return done(
+        "usage: rules-lawyer [OPTIONS] [COMMAND]\n"
+        "Computed, cited answers to old-school D&D combat questions, offline.\n"
+        "With no command it opens the prompt, or answers each piped line.\n\n"
+        'rules-lawyer ask "AC in chain and shield on full defense"',
+        tables=(
+            Table("Commands", (), commands),
+            Table("Options", (), OPTIONS),
+            Table("Environment", (), (("RULES_LAWYER_HOME", "the folder for everything that you store"),)),
+        ),
+    )
+
+
+def topics(session: Session) -> Iterable[str]:
+    return [command.name for command in registry.COMMANDS]

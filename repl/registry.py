@@ -1,0 +1,76 @@
+"""Every command, once. Subcommands, slash commands, help and completion are all read from this list."""
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kb.reply import Reply
+from repl.arguments import Arguments, WrongCall
+
+if TYPE_CHECKING:
+    from repl.session import Session
+
+
+class Command(NamedTuple):
+    """Typed as `/name` at the prompt. Its handler returns a Reply, or raises `Failed` or `WrongCall`."""
+
+    name: str
+    takes: str  # its arguments, for help: "PATH..."
+    purpose: str
+    handler: str  # "module:function" under repl.commands, taking (session, arguments)
+    shell: bool = False  # also `rules-lawyer name`
+    bare: bool = False  # alone on a line it needs no slash
+    flags: tuple[str, ...] = ()  # "--force", or "--limit N" for one with a value
+    completer: str = ""  # "module:function" taking (session), giving words to offer; or "paths", or "vocabulary"
+
+    @property
+    def usage(self) -> str:
+        return " ".join(filter(None, (self.name, self.takes, *(f"[{flag}]" for flag in self.flags))))
+
+    def run(self, session: "Session", arguments: Arguments) -> Reply:
+        handler: Callable[[Session, Arguments], Reply] = _load(self.handler)
+        return handler(session, arguments)
+
+    def choices(self, session: "Session") -> Iterable[str]:
+        completer: Callable[[Session], Iterable[str]] = _load(self.completer)
+        return completer(session)
+
+
+COMMANDS = (
+    Command("ask", "QUESTION", "answer one question", "basics:ask", shell=True, completer="vocabulary"),
+    Command("why", "", "the whole reasoning and the passages behind the last answer", "basics:why", bare=True),
+    Command("new", "", "forget the conversation so far", "basics:new"),
+    Command("ruleset", "[ID]", "list the games, or switch to one", "basics:ruleset", completer="basics:rulesets"),
+    Command(
+        "help", "[COMMAND]", "questions to try, and the commands", "help:show", True, True, completer="help:topics"
+    ),
+    Command("quit", "", "leave (or Ctrl-D)", "basics:leave", bare=True),
+)
+ALIASES = {"exit": "quit", "?": "help"}
+
+
+def lookup(name: str) -> Command | None:
+    name = ALIASES.get(name.lower(), name.lower())
+    return next((command for command in COMMANDS if command.name == name), None)
+
+
+def find(name: str) -> Command:
+    command = lookup(name)
+    if command is None:
+        hint = did_you_mean(name, [command.name for command in COMMANDS])
+        raise WrongCall(f'There is no command "{name[:40]}".{hint} "help" lists them.')
+    return command
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    by_folded = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word[:80].lower(), by_folded, n=1)
+    return f' Did you mean "{by_folded[close[0]]}"?' if close else ""
+
+
+def _load(target: str) -> Callable[..., Any]:
+    module, _, function = target.partition(":")
+    loaded: Callable[..., Any] = getattr(import_module(f"repl.commands.{module}"), function)
+    return loaded

@@ -1,0 +1,164 @@
+"""A reply as lines for the screen: the answer first, then its sum, then its authority."""
+
+import re
+
+from kb.reply import Citation, Plain, Reply, Step
+from repl import layout
+from repl.terminal import Line
+
+PASSAGES_UNDER_AN_ANSWER = 2  # `why` shows the rest
+LONGEST_EXCERPT = 360
+NOTE_LABELS = {"other_reading": "Another reading", "optional": "Optional rule"}
+# The books' own layers need no tag; anything laid over them does.
+LAYER_TAGS = {"optional": "optional rule", "house": "house rule", "house_rule": "house rule", "ruling": "your ruling"}
+OUTCOMES = {"applied": "Applied", "replaced": "Replaced", "cancelled": "Cancelled", "undecided": "Undecided"}
+
+
+def render(reply: Reply, width: int) -> list[Line]:
+    blocks = [
+        _headline(reply, width),
+        _steps(reply, width) + _readings(reply, width),
+        *(layout.table(table, width) for table in reply.tables),
+    ]
+    # The small print hangs directly under the sum or table that it qualifies.
+    blocks[-1] = blocks[-1] + _small_print(reply, width)
+    if reply.status == "done":
+        blocks += _trace(reply, width)
+    blocks += _passages(reply, width)
+    lines: list[Line] = []
+    for block in filter(None, blocks):
+        lines += [[], *block] if lines else block
+    return lines
+
+
+def _labelled(label: str, text: str, width: int, style: str = "") -> list[Line]:
+    return layout.wrap([(style, f"{label}:"), ("", f" {text}")], width, 2, 4) if text else []
+
+
+def _headline(reply: Reply, width: int) -> list[Line]:
+    first, _, more = reply.summary.partition("\n")
+    headline = [("error" if reply.status == "error" else "strong", first), ("", f"   {reply.detail}")]
+    lines = layout.wrap(headline, width, 0, 2) + (layout.paragraphs(more, width, 2) if more else [])
+    lines += _labelled("Understood", ", ".join(reply.understood), width)
+    lines += _labelled("Assumed", "; ".join(text for text in reply.assumed if text not in reply.detail), width)
+    return lines + _labelled("Not understood", ", ".join(reply.unread), width, "warning")
+
+
+def _steps(reply: Reply, width: int) -> list[Line]:
+    rows: list[list[Line]] = [
+        [[("strong", _figure(step, first=index == 0))], _tagged(step.label, step.layer), _source(reply, step.citation)]
+        for index, step in enumerate(reply.steps)
+    ]
+    return layout.grid(rows, width, right=(True,), indent=3)
+
+
+def _figure(step: Step, first: bool) -> str:
+    return f"{step.change:g}" if first or not step.change else f"{step.change:+g}"
+
+
+def _tagged(label: str, layer: str) -> Line:
+    return [("", label), ("warning", f" ({LAYER_TAGS[layer]})")] if layer in LAYER_TAGS else [("", label)]
+
+
+def _source(reply: Reply, index: int | None) -> Line:
+    if index is None or index >= len(reply.citations):
+        return []
+    citation = reply.citations[index]
+    return [("cite", f"[{_passage_numbers(reply)[index]}]" if _is_passage(citation) else _place(citation))]
+
+
+def _is_passage(citation: Citation) -> bool:
+    return bool(citation.passage or citation.lines or citation.verbatim)
+
+
+def _passage_numbers(reply: Reply) -> dict[int, int]:
+    """Core tables are named beside their steps, so only passages take a number."""
+    indexes = [index for index, citation in enumerate(reply.citations) if _is_passage(citation)]
+    return {index: number for number, index in enumerate(indexes, 1)}
+
+
+def _place(citation: Citation) -> str:
+    lines = ""
+    if citation.lines:
+        first, last = citation.lines
+        lines = f"line {first}" if first == last else f"lines {first}-{last}"
+    return ", ".join(filter(None, (citation.title or citation.source, citation.section, citation.page, lines)))
+
+
+def spoken(value: Plain) -> str:
+    return "yes" if value is True else "no" if value is False else "" if value is None else str(value)
+
+
+def _readings(reply: Reply, width: int) -> list[Line]:
+    rows: list[list[Line]] = [
+        [[("", f"{number}.")], [("strong", spoken(each.value))], [("", each.label)], _source(reply, each.citation)]
+        for number, each in enumerate(reply.readings, 1)
+    ]
+    return layout.grid(rows, width)
+
+
+def _small_print(reply: Reply, width: int) -> list[Line]:
+    lines: list[Line] = []
+    for each in reply.not_counted:
+        lines += _labelled("Not counted", f"{each.label} ({each.reason})" if each.reason else each.label, width)
+    for remark in reply.remarks:
+        lines += layout.paragraphs(remark, width, 2)
+    for note in reply.notes:
+        label = NOTE_LABELS.get(note.kind, note.kind.replace("_", " ").capitalize())
+        lines += _labelled(label, note.text, width, "warning" if note.kind in ("warning", "erratum") else "strong")
+    return lines
+
+
+def _trace(reply: Reply, width: int) -> list[list[Line]]:
+    blocks = []
+    for outcome, heading in (*OUTCOMES.items(), ("not_met", "Did not apply")):
+        lines: list[Line] = []
+        for each in dict.fromkeys(reply.trace):
+            if each.outcome == outcome:
+                indent = 2 + 2 * min(each.depth, 4)
+                reason = f": {each.reason}" if each.reason else ""
+                spans = [*_tagged(each.label, each.layer), ("", f"{reason} "), ("cite", f"({each.rule})")]
+                lines += layout.wrap(spans, width, indent, indent + 4)
+        blocks.append([[("strong", heading)], *lines] if lines else [])
+    return blocks
+
+
+def _passages(reply: Reply, width: int) -> list[list[Line]]:
+    numbers = _passage_numbers(reply)
+    beside_steps = {step.citation for step in reply.steps} | {reading.citation for reading in reply.readings}
+    in_full = reply.status == "done"  # `why`, or a command that shows a passage
+    quoted = len(numbers) if reply.status in ("lookup", "done") else PASSAGES_UNDER_AN_ANSWER
+    blocks: list[list[Line]] = []
+    listed: list[Line] = []
+    for index, citation in enumerate(reply.citations):
+        mark = f"[{numbers[index]}] " if index in numbers else ""
+        heading = layout.wrap([("cite", mark + _place(citation))], width, 0, 4)
+        if in_full or (numbers[index] <= quoted if mark else index not in beside_steps and index == 0):
+            blocks.append(heading + _quotation(citation, width, in_full))
+        elif mark or (index not in beside_steps and reply.status == "lookup"):
+            listed += heading
+    return [*blocks, listed]
+
+
+def _quotation(citation: Citation, width: int, in_full: bool) -> list[Line]:
+    text = citation.text if in_full else citation.excerpt or citation.text
+    if not in_full and len(text) > LONGEST_EXCERPT:
+        text = text[:LONGEST_EXCERPT].rsplit(" ", 1)[0] + " ..."
+    # A copy's line breaks fall where its page ended; only blank lines mean anything.
+    parts = [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
+    if parts and _is_passage(citation) and not citation.verbatim:
+        parts[0] = f"(summary) {parts[0]}"
+    lines = [line for part in parts for line in layout.wrap(_highlighted(part, citation.highlights), width, 4)]
+    if citation.approximate:
+        lines += layout.wrap([("", "(the closest match in your copy; its wording differs)")], width, 4)
+    if in_full and citation.rules:
+        lines += layout.wrap([("", f"Rules that rest on it: {', '.join(citation.rules)}")], width, 4, 6)
+    return lines
+
+
+def _highlighted(text: str, words: tuple[str, ...]) -> Line:
+    if not any(words):
+        return [("", text)]
+    choices = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
+    pieces = re.split(rf"(?<!\w)({choices})(?!\w)", text, flags=re.IGNORECASE)
+    return [("match" if index % 2 else "", piece) for index, piece in enumerate(pieces)]

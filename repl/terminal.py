@@ -1,0 +1,87 @@
+"""The only way out to the screen: whatever a text holds, it arrives as plain characters."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from typing import TextIO
+
+Span = tuple[str, str]  # style, text
+Line = list[Span]
+
+WIDEST = 110  # longer lines of prose are hard to read, however wide the window
+# The terminal's own palette, and no yellow, white or grey: these read on light and dark backgrounds alike.
+STYLES = {"strong": "1", "cite": "36", "warning": "1;35", "error": "1;31", "match": "1;4", "heading": "4"}
+
+_CONTROLS = "[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+_PLAINER = {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "−": "-", "…": "...", "×": "x", "⁄": "/"}
+
+
+def clean(text: str) -> str:
+    """Control characters could move the cursor, retitle the window or reverse a figure."""
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROLS, lambda found: " " if found[0].isspace() else "", text)
+
+
+def cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    from unicodedata import normalize
+
+    assert isinstance(error, UnicodeEncodeError)
+    letters = normalize("NFKD", error.object[error.start]).translate(str.maketrans(_PLAINER))
+    return letters.encode("ascii", "ignore").decode("ascii") or "?", error.start + 1
+
+
+codecs.register_error("plainer", _plainer)
+
+
+def encodable(text: str, stream: TextIO) -> str:
+    encoding = stream.encoding or "utf-8"
+    return text.encode(encoding, "plainer").decode(encoding)
+
+
+def prepare_streams() -> None:
+    """A terminal that is not UTF-8 gets the nearest characters that it has, never an exception."""
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "plainer"), (sys.stderr, "plainer")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
+def size() -> os.terminal_size:
+    try:
+        columns, lines = os.get_terminal_size(sys.stdout.fileno())
+    except (OSError, ValueError):
+        columns, lines = 0, 0
+    asked = os.environ.get("COLUMNS", "")
+    return os.terminal_size((columns or (int(asked) if asked.isdecimal() else 0) or 80, lines or 24))
+
+
+def width() -> int:
+    return max(30, min(size().columns - 1, WIDEST))
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
+        return False
+    # The old Windows console prints escape codes instead of obeying them.
+    return os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ
+
+
+def paint(lines: list[Line], colour: bool = False) -> str:
+    def painted(style: str, text: str) -> str:
+        return f"\x1b[{STYLES[style]}m{clean(text)}\x1b[0m" if colour and style else clean(text)
+
+    return "\n".join("".join(painted(*span) for span in line).rstrip() for line in lines)
+
+
+def warn(message: str) -> None:
+    print("\n".join(map(clean, f"rules-lawyer: {message}".split("\n"))), file=sys.stderr)
