@@ -1,0 +1,98 @@
+"""Ordering passages by BM25, with headings weighted, and saying how much of the question each one covers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from math import log
+from typing import NamedTuple
+
+SATURATION = 1.2
+LENGTH_MATTERS = 0.5
+USUAL_LENGTH = 400  # characters of terms
+HEADING, ASKED = 2.0, 1.0  # against 1 for the body
+KINDRED = 0.6  # a word of like meaning, against the word itself
+SIDE_BY_SIDE = 0.3
+ECHO = 0.8
+
+
+class Entry(NamedTuple):
+    """A passage as terms. Each field has a space at both ends, so that counting " term " counts whole terms."""
+
+    ref: str
+    heading: str
+    body: str
+    asked: str = ""  # ways of asking for it, parted by " | "
+    summary: str = ""  # the body again in other words
+
+
+class Idea(NamedTuple):
+    """An informative word of a query, and the terms that would stand for it in a passage."""
+
+    word: str
+    forms: tuple[str, ...]
+    kindred: tuple[str, ...] = ()
+    weight: float = 1
+
+
+class Ranked(NamedTuple):
+    ref: str
+    score: float  # about 1 for a passage that has every word; comparable between collections
+    coverage: float  # the share of the query's information that the passage holds
+    echo: float  # the information that the query shares with one way of asking, less what that has besides
+
+
+class Ranker:
+    def __init__(self, size: int, spread: Callable[[str], int], is_informative: Callable[[str], bool]) -> None:
+        self._size = size
+        self._spread = spread
+        self._is_informative = is_informative
+
+    def rarity(self, count: int) -> float:
+        """1 for a term in one passage or none, falling towards 0 for a term in all of them."""
+        count = min(max(count, 1), self._size)
+        return log(1 + (self._size - count + 0.5) / (count + 0.5)) / log(1 + (self._size - 0.5) / 1.5)
+
+    def _rarity_of(self, forms: Iterable[str]) -> float:
+        return self.rarity(max((self._spread(form) for form in forms if " " not in form), default=0))
+
+    def rank(self, entries: Iterable[Entry], ideas: Sequence[Idea], pairs: Sequence[str] = ()) -> list[Ranked]:
+        """`pairs` are terms that stand side by side in the query."""
+        worths = [self._rarity_of(idea.forms) * idea.weight for idea in ideas]
+        total = sum(worths) or 1
+        sought = [
+            [(f" {form} ", worth) for form in idea.forms]
+            + [(f" {form} ", min(worth, self._rarity_of([form])) * KINDRED) for form in idea.kindred]
+            for idea, worth in zip(ideas, worths, strict=True)
+        ]
+        paired = [(f" {pair} ", SIDE_BY_SIDE * self._information(pair.split()) / 2) for pair in pairs]
+        ranked = []
+        for entry in entries:
+            whole = entry.heading + entry.body + entry.asked + entry.summary
+            present = [found for forms in sought if (found := [each for each in forms if each[0] in whole])]
+            if ideas and not present:
+                continue
+            score = sum(max(worth * _strength(entry, form) for form, worth in forms) for forms in present)
+            score += sum(worth * _strength(entry, pair) for pair, worth in paired if pair in whole)
+            covered = sum(max(worth for _, worth in forms) for forms in present)
+            echo = self._echo(entry.asked, present)
+            ranked.append(Ranked(entry.ref, (score + ECHO * echo) / total, covered / total, echo))
+        return sorted(ranked, key=lambda each: -each.score)
+
+    def _information(self, terms: Iterable[str]) -> float:
+        return sum(self.rarity(self._spread(term)) for term in terms if self._is_informative(term))
+
+    def _echo(self, asked: str, present: list[list[tuple[str, float]]]) -> float:
+        """Words that meet in one way of asking mean more than the same words scattered over several."""
+        best = 0.0
+        for way in asked.split("|") if len(present) > 1 else ():
+            met = [worth for forms in present if (worth := max(each * (form in way) for form, each in forms))]
+            if len(met) > 1 and (shared := sum(met)) > best:
+                best = max(best, shared * min(1, shared / (self._information(set(way.split())) or 1)))
+        return best
+
+
+def _strength(entry: Entry, form: str) -> float:
+    count = max(
+        text.count(form) / (1 - LENGTH_MATTERS + LENGTH_MATTERS * len(text) / USUAL_LENGTH)
+        for text in (entry.body, entry.summary)
+    )
+    count += HEADING * (form in entry.heading) + ASKED * entry.asked.count(form)
+    return count * (SATURATION + 1) / (count + SATURATION) / 1.5
