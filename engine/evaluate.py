@@ -1,0 +1,183 @@
+"""Which rules are live in a situation, and what each fact therefore comes to."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.combine import combine
+from engine.formula import ArithmeticFault, Scope, work_out
+from engine.model import FOE, LAYERS, MAY, SELF, Expr, Rule, Rulebook, Situation, seen_from, split_key
+from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
+from engine.values import Unknown
+
+MOST_RULES_TRIED = 50_000  # in one question; a pack cannot make the program hang
+DEEPEST_QUANTITY = 20
+STATED = "stated"  # the id of a modifier that the question itself gives
+
+
+class RuleFault(Exception):
+    """A pack's rule could not be worked out; the message names it."""
+
+
+class Evaluator:
+    """Answers any number of questions about one situation, working each quantity out once."""
+
+    def __init__(self, book: Rulebook, situation: Situation, parent: "Evaluator | None" = None) -> None:
+        self.book = book
+        self.situation = situation
+        self.root: Evaluator = parent.root if parent else self
+        self.assumed: dict[str, None] = {}  # keys whose printed assumption was consulted, in order
+        self.options_tried: set[str] = set()
+        self.tried = 0
+        self.depth = 0
+        self._results: dict[str, Result | None] = {}
+
+    def value(self, key: str) -> Any:
+        return self.result(key).value
+
+    def result(self, key: str) -> Result:
+        """`key` is a fact's name, or MAY and a name, after the prefix of its creature."""
+        side, name = split_key(key)
+        fact = self.book.facts.get(name)
+        if fact and fact.scene:
+            side, key = SELF, name
+        if found := self._results.get(key):
+            return found
+        if key in self._results or self.root.depth > DEEPEST_QUANTITY:
+            raise RuleFault(f"the rules for {name} depend on themselves")
+        self._results[key] = None
+        self.root.depth += 1
+        try:
+            found = self._results[key] = self._work_out(side, name)
+        finally:
+            self.root.depth -= 1
+            if self._results[key] is None:
+                del self._results[key]
+        return found
+
+    def is_on(self, name: str) -> bool:
+        option = self.book.options[name]
+        chosen = self.situation.options
+        return chosen.get(name, chosen.get(option.part_of, option.on))
+
+    def scope(self, side: str = SELF, uses: list[Result] | None = None) -> "CreatureScope":
+        return CreatureScope(self, side, [] if uses is None else uses)
+
+    def _work_out(self, side: str, name: str) -> Result:
+        key = side + name
+        if key in self.situation.facts:
+            return Result(side, name, self.situation.facts[key])
+        outcomes = self.contest(side, name) if name in self.book.by_answer or self.situation.extras else ()
+        fact = self.book.facts.get(name)
+        if fact is None:
+            return Result(side, name, Unknown(), (), outcomes)
+        result = combine(self, side, fact, outcomes) if outcomes else None
+        if result is not None and not isinstance(result.value, Unknown):
+            return result
+        doubt = result.value if result and isinstance(result.value, Unknown) else None
+        if doubt is None and fact.default is not None:
+            if fact.assumed:
+                self.root.assumed[key] = None
+            return Result(side, name, fact.default, (), outcomes)
+        if fact.ask and (doubt is None or not (doubt.open or doubt.refusals or doubt.missing)):
+            doubt = Unknown(missing=(key,))
+        return Result(side, name, Unknown() | doubt, result.changes if result else (), outcomes)
+
+    def contest(self, side: str, name: str) -> tuple[Outcome, ...]:
+        """Each candidate's condition and overrides. The order of rules in a pack plays no part."""
+        rules = self.book.by_answer.get(name, ()) + self._stated(side + name)
+        self.root.tried += len(rules)
+        if self.root.tried > MOST_RULES_TRIED:
+            raise RuleFault(f"the rules for {name} take more than {MOST_RULES_TRIED:,} steps")
+        outcomes = {rule.id: self._condition(side, rule) for rule in rules}
+        settled: set[str] = set()
+        for outcome in outcomes.values():
+            if outcome.state != NOT_MET:
+                self._override(outcome, outcomes, settled)
+        return tuple(outcomes.values())
+
+    def formula(self, rule: Rule, node: Expr, scope: Scope) -> Any:
+        try:
+            return work_out(node, scope)
+        except ArithmeticFault as error:
+            raise RuleFault(f"rule {rule.id} in pack {rule.pack}: {error}") from error
+
+    def _stated(self, key: str) -> tuple[Rule, ...]:
+        return tuple(
+            Rule(f"{STATED}.{i}", split_key(key)[1], extra.label, len(LAYERS), "bonus", ("const", extra.amount),
+                 factor=extra.factor)
+            for i, extra in enumerate(self.situation.extras, 1)
+            if extra.key == key
+        )  # fmt: skip
+
+    def _condition(self, side: str, rule: Rule) -> Outcome:
+        outcome = Outcome(rule)
+        if rule.option:
+            self.root.options_tried.add(rule.option)
+            if not self.is_on(rule.option):
+                outcome.state = NOT_MET
+                return outcome
+        scope = CreatureScope(self, side, outcome.uses)
+        for part in rule.when[1:] if rule.when[0] == "and" else (rule.when,):
+            holds = self.formula(rule, part, scope)
+            if isinstance(holds, Unknown):
+                outcome.state, outcome.doubt = UNDECIDED, outcome.doubt | holds
+            elif not holds:
+                outcome.state, outcome.failed, outcome.doubt = NOT_MET, part, None
+                break
+        return outcome
+
+    def _override(self, outcome: Outcome, outcomes: Mapping[str, Outcome], settled: set[str]) -> None:
+        rule = outcome.rule
+        if rule.id in settled:
+            return
+        settled.add(rule.id)
+        cancellers = self.book.cancelled_by.get(rule.id, ())
+        if rule.id.startswith(STATED):
+            cancellers = tuple(other for other in outcomes if rule.factor in outcomes[other].rule.denies)
+        for state, rivals in ((CANCELLED, cancellers), (REPLACED, self.book.replaced_by.get(rule.id, ()))):
+            for rival in (outcomes[name] for name in rivals):
+                if rival.state != NOT_MET:
+                    self._override(rival, outcomes, settled)
+                if rival.state == APPLIED:
+                    outcome.state, outcome.by, outcome.doubt = state, rival.rule, None
+                    return
+                if rival.state == UNDECIDED and rival.doubt is not None:
+                    outcome.state, outcome.doubt = UNDECIDED, rival.doubt | outcome.doubt
+
+
+class CreatureScope(Scope):
+    """The situation as one creature's rule sees it."""
+
+    def __init__(self, evaluator: Evaluator, side: str, uses: list[Result]) -> None:
+        self.evaluator = evaluator
+        self.tables = evaluator.book.tables
+        self.side = side
+        self.uses = uses
+        self.so_far: Any = None  # what a formula calls `value`
+
+    def key(self, role: str, name: str) -> str:
+        return name if self.evaluator.book.facts[name].scene else seen_from(self.side, role) + name
+
+    def value(self, role: str, name: str) -> Any:
+        if name == "value":
+            return Unknown() if self.so_far is None else self.so_far
+        result = self.evaluator.result(seen_from(self.side, role) + name)
+        if result.outcomes:
+            self.uses.append(result)
+        return result.value
+
+    def given(self, role: str, name: str) -> bool:
+        return self.key(role, name) in self.evaluator.situation.facts
+
+    def barred(self, role: str, name: str) -> bool:
+        """Only a bar known to hold counts: nobody is asked to prove that they may."""
+        result = self.evaluator.result(seen_from(self.side, role) + MAY + name)
+        bars = tuple(outcome for outcome in result.applied() if outcome.rule.effect == "bars")
+        if bars:
+            self.uses.append(result._replace(outcomes=bars))
+        return bool(bars)
+
+    def supposing(self, changes: Mapping[str, Any]) -> Scope:
+        facts = {self.key(FOE if key.startswith(FOE) else SELF, split_key(key)[1]): v for key, v in changes.items()}
+        other = Evaluator(self.evaluator.book, self.evaluator.situation.having(facts), self.evaluator)
+        return CreatureScope(other, self.side, [])

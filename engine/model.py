@@ -1,0 +1,237 @@
+"""A rulebook: everything the packs declare for one ruleset. docs/packs.md describes each field's meaning."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from engine.values import Value
+
+Expr: TypeAlias = tuple[Any, ...]  # a parsed formula; see engine.parse
+
+LAYERS = ("core", "text", "optional", "house", "ruling")
+SELF, FOE, ALLY = "", "foe.", "ally."  # a fact's key is its creature's prefix and its name
+MAY = "may:"  # permissions and bars on a fact answer MAY + its name
+ATTACKER, DEFENDER = "attacker", "defender"
+
+# The parts that a pack's words can play in a sentence; kb/packs/english.toml explains each.
+GRAMMAR = frozenset(
+    """article owner me my he him his it its person foe attacker defender ally new_subject
+    not loses gone versus strikes struck by with in preposition and clause while relative be has
+    can allowed forbidden asks wh lookup define tag claim counts gets cancels void stacks bonus penalty
+    correction change past more ignore compare yes no glue colour thing elsewhere""".split()  # noqa: SIM905
+)
+
+
+class Choice(NamedTuple):
+    label: str
+    vague: bool = False  # "a shield": a more exact word for the same thing wins over it
+
+
+class Fact(NamedTuple):
+    """Something stated in a question, worked out by rules, or both."""
+
+    name: str
+    type: str = "flag"  # flag, choice, list, number, dice, text
+    label: str = ""
+    scene: bool = False
+    values: Mapping[str, Choice] = {}
+    range: tuple[int, int] | None = None
+    default: "Value | None" = None
+    assumed: str = ""  # printed when the default mattered
+    vary: tuple[Value, ...] = ()
+    ask: str = ""
+    show: str = ""
+    # How the reader treats it.
+    role: str = ""
+    leans: str = ""
+    always: bool = False
+    names: str = ""  # its words name a creature: "character" or "monster"
+    action: bool = False
+    plain: bool = False
+    gear: bool = False
+    none: "Value | None" = None
+    sample: "Value | None" = None
+    plus: str = ""
+    second: str = ""
+    past: str = ""
+    # As a question.
+    asked_of: str = ATTACKER
+    better: str = ""
+    signed: bool = False
+    percent: bool = False
+    shares: str = ""
+    handler: str = ""
+    when_true: str = ""
+    when_false: str = ""
+
+
+class Factor(NamedTuple):
+    name: str
+    label: str = ""
+    best_only: bool = False
+    shared: bool = False
+    facts: tuple[str, ...] = ()
+    quantities: tuple[str, ...] = ()
+
+
+class Tabulation(NamedTuple):
+    title: str
+    over: str
+    values: tuple[Value, ...]
+    columns: tuple[str, ...]
+
+
+class OpenReading(NamedTuple):
+    label: str
+    value: "Value | None" = None
+    cite: str = ""
+
+
+class Rule(NamedTuple):
+    id: str
+    answers: str
+    label: str
+    layer: int
+    effect: str = ""  # sets, bonus, times, becomes, at_most, at_least, permits, bars, open, refuse; or none
+    formula: Expr = ("const", 0)
+    when: Expr = ("const", True)
+    factor: str = ""
+    cite: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()
+    cancels: tuple[str, ...] = ()
+    denies: tuple[str, ...] = ()
+    option: str = ""
+    otherwise: bool = False
+    itemize: bool = False
+    inferred: bool = False
+    readings: tuple[OpenReading, ...] = ()
+    note: tuple[str, str] | None = None
+    remark: str = ""
+    tabulate: Tabulation | None = None
+    reason: str = ""
+    pack: str = ""
+
+
+class Option(NamedTuple):
+    name: str
+    label: str
+    kind: str = "optional"  # optional, house_rule or other_reading
+    on: bool = False
+    part_of: str = ""
+
+
+class Source(NamedTuple):
+    id: str
+    title: str
+
+
+class Example(NamedTuple):
+    id: str
+    question: str
+    given: Mapping[str, Value]
+    expect: Value
+    options: Mapping[str, bool] = {}
+    label: str = ""
+    cite: str = ""
+    printed: "Value | None" = None
+    erratum: str = ""
+    erratum_when: Expr | None = None
+    pack: str = ""
+
+
+class Default(NamedTuple):
+    """The reading taken where the sources disagree or are silent."""
+
+    id: str
+    point: str
+    reading: str
+    inferred: bool = False
+    cite: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+
+
+class Band(NamedTuple):
+    low: int | None
+    high: int | None
+    cell: Any
+
+
+class Sense(NamedTuple):
+    """One meaning of a phrase."""
+
+    kind: str  # facts, name, extra, option, ruleset, factor, or one of GRAMMAR
+    target: str = ""
+    sets: tuple[tuple[str, Expr], ...] = ()
+
+
+class Cue(NamedTuple):
+    """Words that together ask a question. Each group needs one of its phrases or @facts."""
+
+    question: str
+    groups: tuple[frozenset[str], ...]
+    unless: frozenset[str] = frozenset()
+    positive: bool = True
+    weak: bool = False
+    of_foe: bool = False  # the sentence's subject is the foe of the creature asked about
+
+
+class Lexicon(NamedTuple):
+    phrases: Mapping[str, tuple[Sense, ...]]
+    beginnings: frozenset[str]  # every proper prefix of a phrase or cue phrase
+    cue_phrases: Mapping[str, tuple[int, ...]]  # phrase or @fact -> the cues that mention it
+    cues: tuple[Cue, ...]
+    spellings: Mapping[str, tuple[str, ...]]
+    skippable: frozenset[str]  # articles and possessives, which may stand inside any phrase
+    words: Mapping[str, str]  # every known stem -> a spelling of it
+    suggestions: tuple[str, ...]  # readable phrases, for completion
+
+
+class Rulebook(NamedTuple):
+    ruleset: str
+    name: str
+    facts: Mapping[str, Fact]
+    factors: Mapping[str, Factor]
+    tables: Mapping[str, Any]  # a dict by word, or a list of Band by number; cells may be tables again
+    rules: Mapping[str, Rule]
+    by_answer: Mapping[str, tuple[Rule, ...]]
+    replaced_by: Mapping[str, tuple[str, ...]]  # transitive
+    cancelled_by: Mapping[str, tuple[str, ...]]
+    options: Mapping[str, Option]
+    sources: Mapping[str, Source]
+    examples: tuple[Example, ...]
+    defaults: tuple[Default, ...]
+    features: Mapping[str, Any]
+    samples: tuple[str, ...]
+    covers: str
+    lexicon: Lexicon
+
+
+class Extra(NamedTuple):
+    """A modifier that the question itself states. A positive amount helps."""
+
+    key: str  # the quantity, with its creature's prefix
+    amount: int
+    label: str
+    factor: str = ""
+
+
+class Situation(NamedTuple):
+    facts: Mapping[str, Value]
+    extras: tuple[Extra, ...] = ()
+    options: Mapping[str, bool] = {}
+
+    def having(self, changes: Mapping[str, Value]) -> "Situation":
+        return self._replace(facts={**self.facts, **changes})
+
+
+def split_key(key: str) -> tuple[str, str]:
+    side, dot, name = key.rpartition(".")
+    return side + dot, name
+
+
+def seen_from(side: str, role: str) -> str:
+    """The creature that a formula about `side` means by `role`."""
+    if role == SELF:
+        return side
+    if role == FOE:
+        return SELF if side == FOE else FOE
+    return ALLY if side == SELF else side + ALLY

@@ -1,0 +1,106 @@
+"""Text to tokens. Pack phrases go through the same steps as questions, so the two always agree."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+# What a phrase writes in place of a figure.
+NUMBER, SIGNED, ORDINAL, PAIR, DICE = "#", "+#", "#th", "#/#", "#d#"
+SLOTS = (NUMBER, SIGNED, ORDINAL, PAIR, DICE)
+LONGEST_SPELLING = 3  # words
+
+# One character for one, so that a token's place in the typed line is kept.
+PLAIN = str.maketrans("−–—‐‑‘’′`“”″×\u00a0＋", "-----''''\"\"\"x +")
+TOKEN = re.compile(
+    r"""(?P<slot>\#/\#|\#d\#|\#th|\+\#|\#(?![0-9]))
+    |(?P<dice>(?<![a-z])[0-9]{0,3}d[0-9]{1,3}(?:[+-][0-9]{1,3}(?![0-9d]))?(?![0-9]))
+    |(?P<pair>[0-9]{1,4}[/:][0-9]{1,3}(?![0-9]))
+    |(?P<ordinal>[0-9]{1,3}(?:st|nd|rd|th)(?![a-z]))
+    |(?P<signed>(?:\+\ ?|-|(?<=[a-z]\ )-\ (?=[0-9]{1,2}(?:$|[,.?;)]|\ to\ )))
+        [0-9]{1,6}(?![0-9]|st|nd|rd|th|d[0-9]|/[0-9]))
+    |(?P<number>[0-9]{1,9}(?:\.[0-9]{1,3}(?![0-9]))?)
+    |(?P<word>[^\W0-9_]+(?:'[a-z]{1,2}(?![a-z]))?)
+    |(?P<mark>\S)""",
+    re.VERBOSE,
+)
+
+
+class Token(NamedTuple):
+    text: str  # lower case, in its plain spelling
+    key: str  # what phrases are matched by: a stem, or a figure as written
+    start: int
+    end: int
+    slot: str = ""
+    numbers: tuple[int, ...] = ()
+    capital: bool = False
+
+
+def stem(word: str) -> str:
+    """Only plurals and -s verbs: "charged" and "charging" differ in meaning too often to merge."""
+    if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("ches", "shes", "sses")) else word[:-1]
+
+
+def cut(line: str, slots: bool = False) -> list[Token]:
+    """Tokens as typed, before any respelling."""
+    plain = line.translate(PLAIN)
+    lower = plain.lower()
+    if len(lower) != len(plain):
+        lower = "".join(char.lower()[0] for char in plain)
+    tokens: list[Token] = []
+    for found in TOKEN.finditer(lower):
+        kind, text, (start, end) = found.lastgroup, found.group(), found.span()
+        if kind == "word":
+            tokens.append(Token(text, stem(text), start, end, capital=plain[start].isupper()))
+        elif kind == "slot":
+            tokens.append(Token(text, text if slots else "*", start, end))
+        elif kind == "mark" or "." in text:
+            joins = text == "-" and lower[start - 1 : start].isalnum() and lower[end : end + 1].isalnum()
+            if not joins:
+                tokens.append(Token(text, text, start, end))
+        else:
+            tokens.append(_figure(str(kind), text.replace(" ", ""), start, end))
+    return tokens
+
+
+def _figure(kind: str, text: str, start: int, end: int) -> Token:
+    if kind == "dice":
+        number, _, rest = text.partition("d")
+        sides, *plus = re.findall(r"-?[0-9]+", rest)
+        return Token(text, text, start, end, DICE, (int(number or 1), int(sides), int(plus[0]) if plus else 0))
+    if kind == "pair":
+        return Token(text, text.replace(":", "/"), start, end, PAIR, tuple(map(int, re.split("[/:]", text))))
+    if kind == "ordinal":
+        return Token(text, text[:-2] + "th", start, end, ORDINAL, (int(text[:-2]),))
+    return Token(text, text, start, end, SIGNED if kind == "signed" else NUMBER, (int(text),))
+
+
+def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = False) -> list[Token]:
+    typed, tokens, at = cut(line, slots), [], 0
+    while at < len(typed):
+        for length in range(min(LONGEST_SPELLING, len(typed) - at), 0, -1):
+            run = typed[at : at + length]
+            if (words := spellings.get(" ".join([token.text for token in run]))) is not None:
+                place = {"start": run[0].start, "end": run[-1].end}
+                tokens += [_word(word)._replace(**place) for word in words]  # type: ignore[arg-type]
+                break
+        else:
+            base, apostrophe, ending = typed[at].text.partition("'")
+            if base and apostrophe:  # orc's, we'll
+                words = spellings.get(base, (base,)) + spellings.get("'" + ending, ("'" + ending,))
+                tokens += [_word(w)._replace(start=run[0].start, end=run[0].end, capital=run[0].capital) for w in words]
+            else:
+                tokens.append(typed[at])
+        at += length
+    return tokens
+
+
+def _word(text: str) -> Token:
+    if text[0].isdigit() or (text[0] in "+-" and text[1:].isdigit()):
+        figures = cut(text)
+        if len(figures) == 1:
+            return figures[0]
+    return Token(text, stem(text), 0, 0)

@@ -1,0 +1,86 @@
+"""The kinds of value that facts and formulas hold."""
+
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+
+class Dice(NamedTuple):
+    number: int
+    sides: int
+    plus: int = 0
+    times: int = 1
+
+    def __str__(self) -> str:
+        roll = f"{self.number}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
+        if self.times == 1:
+            return roll
+        return f"({roll})x{self.times}" if self.plus else f"{roll}x{self.times}"
+
+
+Number: TypeAlias = "int | Fraction"
+Value: TypeAlias = "bool | int | Fraction | str | Dice | tuple[str, ...]"
+
+
+class Unknown:
+    """The third truth value, and why: facts not given, points left open, or else sources that are silent."""
+
+    __slots__ = ("missing", "open", "refusals")
+
+    def __init__(
+        self, missing: tuple[str, ...] = (), open: tuple[str, ...] = (), refusals: tuple[str, ...] = ()
+    ) -> None:
+        self.missing = missing
+        self.open = open
+        self.refusals = refusals
+
+    def __or__(self, other: "Unknown | None") -> "Unknown":
+        if other is None:
+            return self
+        return Unknown(
+            tuple(dict.fromkeys(self.missing + other.missing)),
+            tuple(dict.fromkeys(self.open + other.open)),
+            tuple(dict.fromkeys(self.refusals + other.refusals)),
+        )
+
+    def __ror__(self, other: None) -> "Unknown":
+        return self
+
+    def __bool__(self) -> bool:
+        raise TypeError("unknown is neither true nor false")
+
+    def __repr__(self) -> str:
+        return f"Unknown(missing={self.missing}, open={self.open}, refusals={self.refusals})"
+
+
+SILENCE = Unknown()
+
+
+def ratio(top: Number, bottom: Number) -> Number:
+    if isinstance(top, int) and isinstance(bottom, int) and top % bottom == 0:
+        return top // bottom
+    from fractions import Fraction  # slow to import, and few questions need it
+
+    return whole(Fraction(top, bottom))
+
+
+def whole(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def is_number(value: object) -> bool:
+    return hasattr(value, "denominator") and not isinstance(value, bool)
+
+
+def parse_dice(text: str) -> Dice | None:
+    number, d, rest = text.partition("d")
+    sides, sign, plus = rest.partition("-" if "-" in rest else "+")
+    if d and (number or "1").isdecimal() and sides.isdecimal() and (plus.isdecimal() or not sign):
+        return Dice(int(number or 1), int(sides), int(sign + plus) if sign else 0)
+    return None
+
+
+def parse_fraction(text: str) -> "Number | None":
+    top, slash, bottom = text.partition("/")
+    return ratio(int(top), int(bottom)) if slash and top.isdecimal() and bottom.isdecimal() and int(bottom) else None

@@ -1,0 +1,97 @@
+"""Packs to rulebooks. A user's broken pack is reported and left out; a broken built-in one is an error."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.model import Rulebook
+from kb.compiler.declarations import Declarations
+from kb.compiler.packfile import LISTED_SECTIONS, NAMED_SECTIONS, Entry, Pack
+from kb.compiler.rules import Rules
+from kb.compiler.vocabulary import Vocabulary
+from kb.errors import PackError
+
+
+class Builder:
+    def __init__(self, built_in: Sequence[Path], own: Sequence[Path], texts: Sequence[Path]) -> None:
+        self.problems: list[str] = []
+        self.own = set(own)
+        self.packs = sorted(map(Pack, built_in), key=lambda pack: (pack.layer, "rulesets" in pack, _reach(pack)))
+        for path in own:
+            try:
+                self.packs.append(Pack(path))
+            except PackError as error:
+                self.problems.append(str(error))
+        self.passages = set()
+        for path in texts:
+            text = tomllib.loads(path.read_text("utf-8"))
+            self.passages |= {f"{text['id']}#{passage['id']}" for passage in text.get("passage", ())}
+
+    def rulesets(self) -> dict[str, str]:
+        """Each ruleset's name, the default one first."""
+        while True:
+            try:
+                entries = self._ruleset_entries()
+                return {name: entry.required("name") for name, entry in entries.items()}
+            except PackError as error:
+                self._leave_out(error)
+
+    def book(self, ruleset: str) -> Rulebook | None:
+        """None when the pack that declared this ruleset had to be left out."""
+        while ruleset in self.rulesets():
+            try:
+                return self._book(ruleset, self._ruleset_entries()[ruleset])
+            except PackError as error:
+                self._leave_out(error)
+        return None
+
+    def _leave_out(self, error: PackError) -> None:
+        # A built-in pack can only have been broken by what a user's pack redeclared.
+        culprits = [
+            p for p in self.packs if p.path in self.own and (p.path == error.path or error.path not in self.own)
+        ]
+        if not culprits:
+            raise error
+        self.packs.remove(culprits[-1])
+        blame = "" if error.path in self.own else f"{culprits[-1].path}: it clashes with "
+        self.problems.append(blame + str(error))
+
+    def _ruleset_entries(self) -> dict[str, Entry]:
+        entries: dict[str, Entry] = {}
+        for pack in self.packs:
+            for name, entry in pack.named("ruleset"):
+                entry.allow("name", "words", "order", "covers", "samples")
+                entries.setdefault(name, entry)
+        for pack in self.packs:
+            inner = [entry for section in LISTED_SECTIONS for entry in pack.listed(section)]
+            for entry in (pack, *inner, *(e for section in NAMED_SECTIONS for _, e in pack.named(section))):
+                entry.some_of("rulesets", entries, "ruleset")
+        return dict(sorted(entries.items(), key=lambda pair: pair[1].get("order", int, len(entries))))
+
+    def _book(self, ruleset: str, entry: Entry) -> Rulebook:
+        declared = Declarations(self.packs, ruleset)
+        rules = Rules(self.packs, ruleset, declared, self.passages)
+        return Rulebook(
+            ruleset=ruleset,
+            name=entry.required("name"),
+            facts=declared.facts,
+            factors=declared.factors,
+            tables=declared.tables,
+            rules=rules.rules,
+            by_answer=rules.by_answer,
+            replaced_by=rules.replaced_by,
+            cancelled_by=rules.cancelled_by,
+            options=declared.options,
+            sources=declared.sources,
+            examples=rules.examples,
+            defaults=rules.defaults,
+            features=declared.features,
+            samples=entry.texts("samples"),
+            covers=entry.text("covers"),
+            lexicon=Vocabulary(self.packs, ruleset, declared).lexicon(),
+        )
+
+
+def _reach(pack: Pack) -> int:
+    """Packs for many rulesets come first, so that a narrower pack can refine what they declare."""
+    return -len(pack.texts("rulesets"))

@@ -1,0 +1,187 @@
+"""What packs declare: facts and questions, factors, tables, options and sources."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.model import ALLY, ATTACKER, DEFENDER, FOE, SELF, Band, Choice, Fact, Factor, Option, Source, split_key
+from engine.values import Value, parse_dice, parse_fraction
+from kb.compiler.packfile import Entry, Pack
+
+TYPES = ("flag", "choice", "list", "number", "dice", "text")
+HANDLERS = ("advice", "choices", "odds", "roll")
+TEXT_KEYS = ("label", "assumed", "ask", "show", "when_true", "when_false")
+FLAG_KEYS = ("scene", "always", "action", "plain", "gear", "signed", "percent")
+LINK_KEYS = ("plus", "second", "past")
+VALUE_KEYS = ("default", "none", "sample")
+WORD_KEYS = ("words", "opposites", "modifiers", "asks", "asks_opposite", "asks_loosely")
+CHOICE_KEYS = {
+    "role": (ATTACKER, DEFENDER),
+    "leans": (ATTACKER, DEFENDER),
+    "asked_of": (ATTACKER, DEFENDER),
+    "names": ("character", "monster"),
+    "better": ("higher", "lower"),
+    "handler": HANDLERS,
+}
+NAME = re.compile(r"[a-z][a-z0-9_]*")
+BAND = re.compile(r"(?P<low>-?\d{1,9})(?:(?P<up>\+)|(?P<down>-)|(?:-|\.\.)(?P<high>-?\d{1,9}))?")
+
+
+class Declarations:
+    """Later packs add to what earlier ones declared: more values, more words, more rows."""
+
+    def __init__(self, packs: Sequence[Pack], ruleset: str) -> None:
+        self.fact_entries = [
+            pair for pack in packs for section in ("fact", "question") for pair in pack.named(section, ruleset)
+        ]
+        self.facts: dict[str, Fact] = {}
+        for name, entry in self.fact_entries:
+            self.facts[name] = _fact(self.facts.get(name, Fact(name, label=name.replace("_", " "))), entry)
+        for name, entry in self.fact_entries:
+            self.facts[name] = self._linked(self.facts[name], entry)
+        self.factors: dict[str, Factor] = {}
+        self.tables: dict[str, Any] = {}
+        self.options: dict[str, Option] = {}
+        self.sources: dict[str, Source] = {}
+        self.features: dict[str, Any] = {}
+        for pack in packs:
+            self._declare(pack, ruleset)
+
+    def key(self, entry: Entry, where: str, key: str) -> Fact:
+        side, name = split_key(key)
+        if side not in (SELF, FOE, ALLY):
+            entry.fail(where, f"{key!r} must be a fact's name, alone or after foe. or ally.")
+        return self.facts[entry.check(where, name, self.facts, "fact")]
+
+    def value(self, entry: Entry, where: str, fact: Fact, raw: object) -> Value:
+        if fact.type == "choice" and isinstance(raw, str):
+            return entry.check(where, raw, fact.values, f"value of {fact.name} called")
+        if fact.type == "list" and isinstance(raw, str | list):
+            items = [raw] if isinstance(raw, str) else raw
+            return tuple(entry.check(where, str(item), fact.values, f"{fact.name} called") for item in items)
+        if fact.type in ("number", "dice") and isinstance(raw, str):
+            figure = parse_dice(raw) if "d" in raw else parse_fraction(raw)
+            if figure is not None:
+                return figure
+        if (fact.type == "flag" or raw is False) and isinstance(raw, bool):
+            return raw
+        if fact.type in ("number", "dice") and type(raw) is int:
+            return raw
+        if fact.type == "text" and isinstance(raw, str):
+            return raw
+        return entry.fail(where, f"{raw!r} does not suit {fact.name}, which is a {fact.type}")
+
+    def given(self, entry: Entry, where: str) -> dict[str, Any]:
+        """A table of facts, in which TOML's dotted keys (foe.armor) have become inner tables."""
+        flat: dict[str, Any] = {}
+        for key, raw in entry.table(where).data.items():
+            flat.update({f"{key}.{name}": v for name, v in raw.items()} if isinstance(raw, dict) else {key: raw})
+        return flat
+
+    def _linked(self, fact: Fact, entry: Entry) -> Fact:
+        changes: dict[str, Any] = {key: entry.one_of(key, self.facts, "fact") for key in LINK_KEYS if key in entry}
+        changes |= {key: self.value(entry, key, fact, entry.data[key]) for key in VALUE_KEYS if key in entry}
+        if "vary" in entry:
+            changes["vary"] = tuple(self.value(entry, "vary", fact, raw) for raw in entry.get("vary", list))
+        if "shares" in entry:
+            changes["shares"] = entry.text("shares")
+            self.key(entry, "shares", changes["shares"])
+        if "values_of" in entry:
+            changes["values"] = self.facts[entry.one_of("values_of", self.facts, "fact")].values
+            return self._linked(fact._replace(values=changes["values"]), _without(entry, "values_of"))
+        return fact._replace(**changes)
+
+    def _declare(self, pack: Pack, ruleset: str) -> None:
+        for name, entry in pack.named("factor", ruleset):
+            entry.allow("label", "best_only", "shared", "facts", "quantities", "words")
+            old = self.factors.get(name, Factor(name, name.replace("_", " ")))
+            self.factors[name] = Factor(
+                name,
+                entry.text("label", old.label),
+                entry.get("best_only", bool, old.best_only),
+                entry.get("shared", bool, old.shared),
+                old.facts + entry.some_of("facts", self.facts, "fact"),
+                old.quantities + entry.some_of("quantities", self.facts, "question"),
+            )
+        for name, entry in pack.named("table", ruleset):
+            entry.allow("rows", "columns")
+            rows = _rows(entry, entry.table("rows").data, entry.texts("columns"))
+            earlier = self.tables.get(name)
+            if type(earlier) is type(rows):
+                rows = earlier | rows if isinstance(rows, dict) else rows + earlier
+            self.tables[name] = rows
+        for name, entry in pack.named("option", ruleset):
+            entry.allow("label", "kind", "on", "part_of", "words", "opposites")
+            kind = entry.one_of("kind", ("optional", "house_rule", "other_reading"), "kind of option", "optional")
+            part_of = entry.one_of("part_of", self.options, "option declared above called")
+            self.options[name] = Option(name, entry.required("label"), kind, entry.flag("on"), part_of)
+        for name, entry in pack.named("source", ruleset):
+            entry.allow("title")
+            self.sources[name] = Source(name, entry.required("title"))
+        for name, entry in pack.named("feature", ruleset):
+            self.features[name] = self.features.get(name, {}) | dict(entry.data)
+
+
+def _without(entry: Entry, key: str) -> Entry:
+    return Entry({k: v for k, v in entry.data.items() if k not in (key, *VALUE_KEYS)}, entry.path, entry.where)
+
+
+def _fact(fact: Fact, entry: Entry) -> Fact:
+    entry.allow(
+        "type", "values", "values_of", "range", "vary", "shares",
+        *TEXT_KEYS, *FLAG_KEYS, *LINK_KEYS, *VALUE_KEYS, *WORD_KEYS, *CHOICE_KEYS,
+    )  # fmt: skip
+    if not NAME.fullmatch(fact.name) or fact.name in ("value", "true", "false", "foe", "ally"):
+        entry.fail("", "name it with lower-case letters, digits and _, and not value, true, false, foe or ally")
+    changes: dict[str, Any] = {"type": entry.one_of("type", TYPES, "type", fact.type)}
+    changes |= {key: entry.text(key) for key in TEXT_KEYS if key in entry}
+    changes |= {key: entry.flag(key) for key in FLAG_KEYS if key in entry}
+    changes |= {key: entry.one_of(key, among, key) for key, among in CHOICE_KEYS.items() if key in entry}
+    if "range" in entry:
+        ends = entry.get("range", list)
+        if len(ends) != 2 or any(type(end) is not int for end in ends):
+            entry.fail("range", "must be two whole numbers, as in [3, 18]")
+        changes["range"] = tuple(ends)
+    values = dict(fact.values)
+    for name, value in choices(entry).items():
+        value.allow("label", "words", "vague", "set")
+        old = values.get(name, Choice(name.replace("_", " ")))
+        values[name] = Choice(value.text("label", old.label), value.get("vague", bool, old.vague))
+    if values and changes["type"] not in ("choice", "list"):
+        entry.fail("values", 'only a fact with type = "choice" or "list" has values')
+    return fact._replace(values=values, **changes)
+
+
+def choices(entry: Entry) -> dict[str, Entry]:
+    """A value may be written as just its list of words."""
+    table = entry.table("values")
+    return {
+        name: Entry({"words": raw}, entry.path, f"{table.where}.{name}") if isinstance(raw, list) else table.table(name)
+        for name, raw in table.data.items()
+    }
+
+
+def _rows(entry: Entry, rows: Mapping[str, Any], columns: tuple[str, ...]) -> Any:
+    cells = {key: _cell(entry, key, raw, columns) for key, raw in rows.items()}
+    bands = [BAND.fullmatch(key) for key in cells]
+    if not bands or not all(bands):
+        return {key: cell for key, cell in cells.items() if cell is not None}
+    return [
+        Band(None if b["down"] else int(b["low"]), None if b["up"] else int(b["high"] or b["low"]), cell)
+        for b, cell in zip(bands, cells.values(), strict=True)
+        if b and cell is not None
+    ]
+
+
+def _cell(entry: Entry, key: str, raw: Any, columns: tuple[str, ...]) -> Any:
+    if isinstance(raw, dict):
+        return _rows(entry, raw, columns)
+    if isinstance(raw, list):
+        if len(raw) != len(columns):
+            entry.fail(f"rows.{key}", f"has {len(raw)} cells for {len(columns)} columns")
+        return _rows(entry, dict(zip(columns, raw, strict=True)), ())
+    if not isinstance(raw, str | int):
+        entry.fail(f"rows.{key}", 'a cell is a whole number, true or false, or text such as "3/2" or "1d6"')
+    if raw == "-":
+        return None
+    return (parse_dice(raw) or raw) if isinstance(raw, str) else raw

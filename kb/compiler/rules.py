@@ -1,0 +1,236 @@
+"""Rules, their overrides, and the examples and default readings that go with them."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from engine.formula import walk
+from engine.model import LAYERS, MAY, Default, Example, Expr, OpenReading, Rule, Tabulation, split_key
+from engine.parse import FormulaError, parse
+from engine.values import Value, parse_dice
+from kb.compiler.declarations import Declarations
+from kb.compiler.packfile import Entry, Pack
+
+FIGURES = ("sets", "bonus", "times", "becomes", "at_most", "at_least")
+ON_A_DEED = ("permits", "bars", "doubts")
+NOTE_KINDS = ("erratum", "house_rule", "optional", "inferred", "other_reading", "warning")
+PLACEHOLDER = re.compile(r"\{([^{}:]*)(?::\+)?\}")
+
+
+class Rules:
+    def __init__(self, packs: Sequence[Pack], ruleset: str, declared: Declarations, passages: Collection[str]) -> None:
+        self.declared = declared
+        self.passages = passages
+        # An override may name a rule of another ruleset: one pack often serves two editions.
+        self.every_id = {entry.required("id") for pack in packs for entry in pack.listed("rule")}
+        self.entries: dict[str, Entry] = {}
+        self.rules: dict[str, Rule] = {}
+        listed = [(pack, entry) for pack in packs for entry in pack.listed("rule", ruleset)]
+        for pack, entry in sorted(listed, key=lambda pair: "closes" in pair[1]):
+            rule = self._rule(pack, entry)
+            if rule.id in self.rules:
+                entry.fail("id", f"pack {self.rules[rule.id].pack} already has a rule with this id")
+            self.entries[rule.id], self.rules[rule.id] = entry, rule
+        self.rules = dict(sorted(self.rules.items()))
+        self.by_answer: dict[str, tuple[Rule, ...]] = {}
+        for rule in sorted(self.rules.values(), key=lambda rule: rule.layer):
+            self.by_answer[rule.answers] = (*self.by_answer.get(rule.answers, ()), rule)
+        self.replaced_by, self.cancelled_by = self._overrides()
+        self.examples = tuple(self._example(pack, e) for pack in packs for e in pack.listed("example", ruleset))
+        self.defaults = tuple(self._default(entry) for pack in packs for entry in pack.listed("default", ruleset))
+
+    def formula(self, entry: Entry, key: str) -> Expr:
+        raw = entry.data[key]
+        if isinstance(raw, int):
+            return ("const", raw)
+        if dice := parse_dice(entry.text(key)):
+            return ("const", dice)
+        try:
+            formula = parse(entry.text(key))
+        except FormulaError as error:
+            entry.fail(key, str(error))
+        for node in walk(formula):
+            if node[0] == "name" and node[1:] != ("", "value"):
+                entry.check(key, node[2], self.declared.facts, "fact")
+            elif node[0] == "table":
+                entry.check(key, node[1], self.declared.tables, "table")
+            elif node[0] == "suppose":
+                for name in node[1]:
+                    self.declared.key(entry, key, name)
+            elif node[0] in ("given", "barred"):
+                entry.check(key, node[1][2], self.declared.facts, "fact")
+        for node in walk(formula):
+            if node[0] == "sign":
+                self._check_words(entry, key, node[2], node[3])
+                self._check_words(entry, key, node[3], node[2])
+        return formula
+
+    def _check_words(self, entry: Entry, key: str, name: Expr, words: Expr) -> None:
+        """A misspelt value would otherwise make a rule that silently never applies."""
+        fact = self.declared.facts.get(name[2]) if name[0] == "name" else None
+        if fact and fact.values and words[0] == "const":
+            for word in words[1] if isinstance(words[1], tuple) else (words[1],):
+                entry.check(key, word, fact.values, f"value of {fact.name} called")
+
+    def cites(self, entry: Entry) -> tuple[str, ...]:
+        for cite in entry.texts("cite"):
+            source, mark, _ = cite.partition("#")
+            if source not in self.declared.sources:
+                entry.check("cite", cite, self.passages, "passage, or [source] of a pack, called")
+            elif not mark:
+                entry.fail("cite", f"give the topic too, as in {source}#armor table")
+        return entry.texts("cite")
+
+    def wording(self, entry: Entry, key: str, default: str = "") -> str:
+        for name in PLACEHOLDER.findall(entry.text(key)):
+            self.declared.key(entry, key, name)
+        return entry.text(key, default)
+
+    def _rule(self, pack: Pack, entry: Entry) -> Rule:
+        entry.allow(
+            "id", "answers", "label", "when", "open", "refuse", "factor", "cite", "replaces", "cancels", "denies",
+            "closes", "layer", "under", "otherwise", "itemize", "inferred", "note", "remark", "tabulate", "reason",
+            *FIGURES, *ON_A_DEED,
+        )  # fmt: skip
+        declared, name = self.declared, entry.required("id")
+        effects = [key for key in (*FIGURES, "permits", "bars", "open", "refuse") if key in entry]
+        if len(effects) > 1:
+            entry.fail(effects[1], f"a rule has one effect, and this one already {effects[0]}")
+        effect = effects[0] if effects else ""
+        rule = Rule(
+            id=name,
+            answers="",
+            label=self.wording(entry, "label", name.replace(".", ", ").replace("-", " ")),
+            layer=LAYERS.index(entry.one_of("layer", LAYERS, "layer", LAYERS[pack.layer])),
+            effect=effect,
+            formula=self.formula(entry, effect) if effect in FIGURES else ("const", 0),
+            when=self.formula(entry, "when") if "when" in entry else ("const", True),
+            factor=entry.one_of("factor", declared.factors, "factor"),
+            cite=self.cites(entry),
+            replaces=entry.some_of("replaces", self.every_id, "rule"),
+            cancels=entry.some_of("cancels", self.every_id, "rule"),
+            denies=entry.some_of("denies", declared.factors, "factor"),
+            option=(entry if "under" in entry else pack).one_of("under", declared.options, "option"),
+            otherwise=entry.flag("otherwise"),
+            itemize=entry.flag("itemize"),
+            inferred=entry.flag("inferred"),
+            readings=tuple(self._readings(entry)),
+            note=self._note(entry.table("note")) if "note" in entry else None,
+            remark=self.wording(entry, "remark"),
+            tabulate=self._tabulation(entry.table("tabulate")) if "tabulate" in entry else None,
+            reason=self.wording(entry, "refuse" if effect == "refuse" else "reason"),
+            pack=pack.id,
+        )
+        if "closes" in entry:
+            return self._closing(entry, rule)
+        deed = next((key for key in ON_A_DEED if key in entry), None)
+        entry.required(deed or "answers")
+        answers = entry.one_of(deed or "answers", declared.facts, "fact or question")
+        if effect == "sets":
+            self._check_words(entry, effect, ("name", "", answers), rule.formula)
+        elif effect in FIGURES and declared.facts[answers].type not in ("number", "dice"):
+            entry.fail(effect, f"{answers} is not a number; use sets")
+        return rule._replace(answers=MAY + answers if deed else answers)
+
+    def _closing(self, entry: Entry, rule: Rule) -> Rule:
+        """A ruling on an open point applies wherever that point arises."""
+        opened = self.rules[entry.one_of("closes", self.rules, "rule")]
+        if opened.effect != "open" or rule.layer <= opened.layer:
+            entry.fail("closes", f"{opened.id} is not an open point of a lower layer")
+        if opened.answers.startswith(MAY) and rule.effect == "sets":
+            rule = rule._replace(effect="permits" if rule.formula[1] else "bars")
+        return rule._replace(
+            answers=opened.answers,
+            when=("and", opened.when, rule.when),
+            factor=rule.factor or opened.factor,
+            replaces=(opened.id, *rule.replaces),
+            cite=rule.cite or opened.cite,
+        )
+
+    def _readings(self, entry: Entry) -> Iterator[OpenReading]:
+        for reading in entry.tables("open"):
+            reading.allow("label", "value", "cite")
+            value = reading.data.get("value")
+            if not isinstance(value, str | int | None):
+                reading.fail("value", "must be true, false, a whole number or text")
+            yield OpenReading(reading.required("label"), value, next(iter(self.cites(reading)), ""))
+
+    def _note(self, note: Entry) -> tuple[str, str]:
+        note.allow("kind", "text")
+        return note.one_of("kind", NOTE_KINDS, "kind of note", "warning"), self.wording(note, "text")
+
+    def _tabulation(self, table: Entry) -> Tabulation:
+        table.allow("title", "over", "values", "columns")
+        over = self.declared.key(table, "over", table.required("over"))
+        values = tuple(self.declared.value(table, "values", over, raw) for raw in table.get("values", list, []))
+        if not 0 < len(values) <= 30:
+            table.fail("values", "must list from 1 to 30 values")
+        for column in table.texts("columns"):
+            self.declared.key(table, "columns", column)
+        return Tabulation(table.text("title"), table.text("over"), values, table.texts("columns"))
+
+    def _overrides(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+        replacers: dict[str, set[str]] = {name: set() for name in self.rules}
+        cancellers: dict[str, set[str]] = {name: set() for name in self.rules}
+        for rule in self.rules.values():
+            denied = [r.id for r in self.by_answer[rule.answers] if r.factor in rule.denies and r is not rule]
+            for key, names, index in (
+                ("replaces", rule.replaces, replacers),
+                ("cancels", (*rule.cancels, *denied), cancellers),
+            ):
+                for other in (self.rules[name] for name in names if name in self.rules):
+                    if other.answers != rule.answers:
+                        self.entries[rule.id].fail(key, f"{other.id} answers {other.answers}, not {rule.answers}")
+                    index[other.id].add(rule.id)
+        try:
+            order = list(TopologicalSorter({n: replacers[n] | cancellers[n] for n in self.rules}).static_order())
+        except CycleError as error:
+            circle = error.args[1]
+            newest = max(circle, key=lambda name: self.rules[name].layer)
+            self.entries[newest].fail("", "these rules override each other in a circle: " + " > ".join(circle))
+        for name in order:
+            replacers[name] |= {deeper for other in replacers[name] for deeper in replacers[other]}
+        replaced, cancelled = ({n: tuple(sorted(by)) for n, by in i.items() if by} for i in (replacers, cancellers))
+        return replaced, cancelled
+
+    def _example(self, pack: Pack, entry: Entry) -> Example:
+        entry.allow("id", "label", "question", "given", "options", "expect", "printed", "erratum", "when", "cite")
+        declared, question = self.declared, entry.required("question")
+        form, *names = question.split() or [""]
+        for name in names if form == "may" else names[1:] if form == "counts" else [question]:
+            declared.key(entry, "question", name)
+        if form == "counts":
+            entry.check("question", names[0] if len(names) == 2 else "", declared.factors, "factor and question")
+        given: dict[str, Value] = {}
+        for key, raw in declared.given(entry, "given").items():
+            fact = declared.key(entry, "given", key)
+            given[split_key(key)[1] if fact.scene else key] = declared.value(entry, f"given.{key}", fact, raw)
+        if not isinstance(entry.data.get("expect"), str | int):
+            entry.fail("expect", 'is missing: give the answer, or "unsettled", "needs_info" or "silent"')
+        printed = entry.data.get("printed")
+        if printed not in (None, entry.data["expect"]) and not ("erratum" in entry and "when" in entry):
+            entry.fail("printed", "differs from expect, so give an `erratum` and say `when` it is to be shown")
+        return Example(
+            entry.required("id"),
+            question,
+            given,
+            entry.data["expect"],
+            dict.fromkeys(entry.some_of("options", declared.options, "option"), True),
+            entry.text("label"),
+            next(iter(self.cites(entry)), ""),
+            printed,
+            entry.text("erratum"),
+            self.formula(entry, "when") if "when" in entry else None,
+            pack.id,
+        )
+
+    def _default(self, entry: Entry) -> Default:
+        entry.allow("id", "point", "reading", "inferred", "cite", "rules")
+        return Default(
+            entry.required("id"),
+            entry.required("point"),
+            entry.required("reading"),
+            entry.flag("inferred"),
+            self.cites(entry),
+            entry.some_of("rules", self.every_id, "rule"),
+        )

@@ -1,0 +1,195 @@
+"""The words of every declaration, gathered into the lexicon that drives the reader and completion."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.formula import walk
+from engine.model import GRAMMAR, Cue, Expr, Fact, Lexicon, Sense
+from engine.parse import FormulaError, parse
+from engine.tokens import NUMBER, SIGNED, SLOTS, cut, tokenize
+from kb.compiler.declarations import Declarations, choices
+from kb.compiler.packfile import Entry, Pack
+from kb.compiler.patterns import PatternError, expand
+
+MOST_PHRASES_IN_ALL = 300_000
+LONGEST_PHRASE = 12  # words
+FIRST_FIGURE: Expr = ("name", "", "n1")
+FIGURE_NAMES = ("n1", "n2", "n3", "n4")
+
+
+class Vocabulary:
+    def __init__(self, packs: Sequence[Pack], ruleset: str, declared: Declarations) -> None:
+        self.declared = declared
+        self.lists: dict[str, list[str]] = {}
+        self.spellings: dict[str, tuple[str, ...]] = {}
+        self.phrases: dict[str, tuple[Sense, ...]] = {}
+        self.words: dict[str, str] = {}
+        self.cues: list[Cue] = []
+        self.suggestions: dict[str, None] = {}
+        self.skippable: frozenset[str] = frozenset()
+        self.made = 0
+        own = [pack for pack in packs if pack.applies_to(ruleset)]
+        for pack in own:
+            self._lists_and_spellings(pack)
+        inside = [k for p in own for c in ("article", "my", "his", "its") for k in self.keys(p.table("grammar"), c)]
+        self.skippable = frozenset(inside)
+        for pack in packs:
+            for name, entry in pack.named("ruleset"):
+                self.add(entry, "words", Sense("ruleset", name))
+        for pack in own:
+            self._pack(pack, ruleset)
+        for name, entry in declared.fact_entries:
+            self._fact(declared.facts[name], entry)
+
+    def lexicon(self) -> Lexicon:
+        mentions: dict[str, list[int]] = {}
+        for number, cue in enumerate(self.cues):
+            for phrase in cue.unless:
+                mentions.setdefault(phrase, [])
+            # Any one group finds the cue, since all must match; the smallest keeps the index small.
+            for group in cue.groups:
+                for phrase in group:
+                    mentions.setdefault(phrase, [])
+            for phrase in min(cue.groups, key=len):
+                mentions[phrase].append(number)
+        splits = (phrase.split() for phrase in (*self.phrases, *mentions))
+        beginnings = frozenset(" ".join(keys[:end]) for keys in splits for end in range(1, len(keys)))
+        shared: dict[tuple[Sense, ...], tuple[Sense, ...]] = {}  # equal senses are stored once in the cache
+        phrases = {phrase: shared.setdefault(senses, senses) for phrase, senses in self.phrases.items()}
+        cue_phrases = {phrase: tuple(numbers) for phrase, numbers in mentions.items()}
+        return Lexicon(
+            phrases, beginnings, cue_phrases, tuple(self.cues), self.spellings, self.skippable, self.words,
+            tuple(sorted(self.suggestions)),
+        )  # fmt: skip
+
+    def expanded(self, entry: Entry, key: str, pattern: str) -> list[str]:
+        try:
+            phrases = [phrase for phrase in expand(pattern, self.lists) if phrase]
+        except PatternError as error:
+            entry.fail(key, str(error))
+        self.made += len(phrases)
+        if self.made > MOST_PHRASES_IN_ALL:
+            entry.fail(key, f"the packs may make at most {MOST_PHRASES_IN_ALL:,} phrases in all")
+        return phrases
+
+    def key_of(self, entry: Entry, key: str, phrase: str) -> str:
+        tokens = tokenize(phrase, self.spellings, slots=True)
+        if len(tokens) > LONGEST_PHRASE:
+            entry.fail(key, f"a phrase may have at most {LONGEST_PHRASE} words")
+        for token in tokens:
+            if token.text.isalpha():
+                self.words.setdefault(token.key, token.text)
+        return " ".join(t.key for i, t in enumerate(tokens) if t.key not in self.skippable or i in (0, len(tokens) - 1))
+
+    def keys(self, entry: Entry, key: str) -> Iterator[str]:
+        for pattern in entry.texts(key):
+            yield from (self.key_of(entry, key, phrase) for phrase in self.expanded(entry, key, pattern))
+
+    def add(self, entry: Entry, key: str, *senses: Sense) -> None:
+        for phrase in self.keys(entry, key):
+            self.mean(phrase, *senses)
+
+    def mean(self, phrase: str, *senses: Sense) -> None:
+        # A later pack's word for a fact takes over from an earlier pack's word for the same fact.
+        taken = {name for sense in senses for name, _ in sense.sets[:1]}
+        kept = [s for s in self.phrases.get(phrase, ()) if not (s.sets and s.sets[0][0] in taken)]
+        self.phrases[phrase] = tuple(dict.fromkeys((*kept, *senses)))
+
+    def _lists_and_spellings(self, pack: Pack) -> None:
+        lists, spellings = pack.table("words"), pack.table("spellings")
+        for name in lists.data:
+            self.lists.setdefault(name, []).extend(lists.texts(name))
+        for plain in spellings.data:
+            for variant in spellings.texts(plain):
+                self.spellings[" ".join(token.text for token in cut(variant))] = tuple(plain.split())
+
+    def _pack(self, pack: Pack, ruleset: str) -> None:
+        grammar = pack.table("grammar")
+        for name in grammar.data:
+            self.add(grammar, name, Sense(grammar.check(name, name, GRAMMAR, "part of speech")))
+        for name, entry in pack.named("factor", ruleset):
+            self.add(entry, "words", Sense("factor", name))
+        for name, entry in pack.named("option", ruleset):
+            self.add(entry, "words", Sense("option", name))
+            self.add(entry, "opposites", Sense("option", name), Sense("off"))
+        for entry in pack.listed("phrase", ruleset):
+            entry.allow("words", "set", "is")
+            sets = self._sets(entry)
+            parts = [Sense(part) for part in entry.some_of("is", GRAMMAR, "part of speech")]
+            if not (sets or parts):
+                entry.fail("set", "is missing: say what these words mean")
+            self.add(entry, "words", *([Sense("facts", sets=sets)] if sets else []), *parts)
+
+    def _sets(self, entry: Entry) -> tuple[tuple[str, Expr], ...]:
+        sets = []
+        for key, raw in self.declared.given(entry, "set").items():
+            fact = self.declared.key(entry, "set", key)
+            if not (isinstance(raw, str) and raw.startswith("=")):
+                sets.append((key, ("const", self.declared.value(entry, f"set.{key}", fact, raw))))
+                continue
+            try:
+                formula = parse(raw[1:])
+            except FormulaError as error:
+                entry.fail(f"set.{key}", str(error))
+            for node in walk(formula):
+                if node[0] in ("name", "table"):
+                    entry.check(f"set.{key}", node[2] if node[0] == "name" else node[1], FIGURE_NAMES, "figure")
+            sets.append((key, formula))
+        return tuple(sets)
+
+    def _fact(self, fact: Fact, entry: Entry) -> None:
+        def setting(formula: Expr) -> Sense:
+            return Sense("facts", sets=((fact.name, formula),))
+
+        if fact.type == "flag":
+            self.add(entry, "words", setting(("const", True)))
+        elif fact.type == "number":
+            self._number_words(fact, entry, setting(FIRST_FIGURE))
+        else:
+            self.add(entry, "words", Sense("name", fact.name))
+        if "opposites" in entry:
+            self.add(entry, "opposites", setting(("const", False if fact.none is None else fact.none)))
+        self.add(entry, "modifiers", Sense("extra", fact.name))
+        for name, value in choices(entry).items():
+            own = (fact.name, ("const", (name,) if fact.type == "list" else name))
+            self.add(value, "words", Sense("facts", sets=(own, *self._sets(value))))
+            self._suggest(fact.values[name].label, value)
+        self._suggest(fact.label, entry)
+        for key in ("asks", "asks_opposite", "asks_loosely"):
+            self.cues += [self._cue(fact, entry, key, text) for text in entry.texts(key)]
+
+    def _suggest(self, label: str, entry: Entry) -> None:
+        if "words" in entry and self.key_of(entry, "label", label) in self.phrases:
+            self.suggestions[label] = None
+
+    def _number_words(self, fact: Fact, entry: Entry, sense: Sense) -> None:
+        figures = (NUMBER, SIGNED) if fact.signed or (fact.range and fact.range[0] < 0) else (NUMBER,)
+        links = [self.key_of(entry, "words", word) for word in self.lists.get("equals", ())]
+        for phrase in self.keys(entry, "words"):
+            if any(key in SLOTS or key.isdigit() for key in phrase.split()):
+                self.mean(phrase, sense)
+                continue
+            self.mean(phrase, Sense("name", fact.name))
+            for figure in figures:
+                for form in (f"{figure} {phrase}", f"{phrase} {figure}", *(f"{phrase} {w} {figure}" for w in links)):
+                    self.mean(form, sense)
+
+    def _cue(self, fact: Fact, entry: Entry, key: str, text: str) -> Cue:
+        groups, unless = [], set()
+        for pattern in text.removeprefix("foe:").split(" & "):
+            phrases = self.expanded(entry, key, pattern.strip().removeprefix("!"))
+            group = {self._tag(entry, key, p) if p.startswith("@") else self.key_of(entry, key, p) for p in phrases}
+            if pattern.strip().startswith("!"):
+                unless |= group
+            elif group:
+                groups.append(frozenset(group))
+        if not groups:
+            entry.fail(key, f"{text!r} asks for no word")
+        positive, weak, of_foe = key != "asks_opposite", key == "asks_loosely", text.startswith("foe:")
+        return Cue(fact.name, tuple(groups), frozenset(unless), positive, weak, of_foe)
+
+    def _tag(self, entry: Entry, key: str, tag: str) -> str:
+        name, _, value = tag[1:].partition("=")
+        fact = self.declared.facts[entry.check(key, name, self.declared.facts, "fact")]
+        if value:
+            entry.check(key, value, fact.values, f"value of {name} called")
+        return tag

@@ -1,0 +1,56 @@
+"""Running the examples that live in packs, and the questions that they put."""
+
+from typing import Any, NamedTuple
+
+from engine.evaluate import Evaluator, RuleFault
+from engine.model import Example, Rulebook, Situation
+from engine.trace import Result
+from engine.values import Unknown
+from engine.verdict import counts, may
+
+
+class Run(NamedTuple):
+    example: Example
+    got: bool | int | str
+    applied: frozenset[str]  # ids of the rules that had a part in it
+
+    @property
+    def passed(self) -> bool:
+        return self.got == self.example.expect and type(self.got) is type(self.example.expect)
+
+    @property
+    def misprinted(self) -> bool:
+        return self.example.printed is not None and self.got != self.example.printed
+
+
+def put(evaluator: Evaluator, question: str) -> Result:
+    """`question` is a fact's key, "may FACT..." or "counts FACTOR QUANTITY"."""
+    form, *names = question.split()
+    if form == "may" and names:
+        return may(evaluator, names)
+    if form == "counts" and names:
+        result = counts(evaluator, names[0], names[1])
+        return result if isinstance(result.value, Unknown) else result._replace(value=bool(result.value))
+    return evaluator.result(question)
+
+
+def run(book: Rulebook, example: Example) -> Run:
+    try:
+        result = put(Evaluator(book, Situation(example.given, (), example.options)), example.question)
+    except RuleFault as error:
+        return Run(example, str(error), frozenset())
+    applied = frozenset(outcome.rule.id for _, used in result.family() for outcome in used.applied())
+    return Run(example, _written(result.value), applied)
+
+
+def run_all(book: Rulebook, pack: str | None = None) -> list[Run]:
+    return [run(book, example) for example in book.examples if pack in (None, example.pack)]
+
+
+def _written(value: Any) -> bool | int | str:
+    """A value as an example's `expect` would write it."""
+    if isinstance(value, Unknown):
+        if value.refusals or (value.missing and not value.open):
+            return "needs_info"
+        return "unsettled" if value.open else "silent"
+    return value if isinstance(value, int) else str(value)
