@@ -39,6 +39,12 @@ class Command(NamedTuple):
 COMMANDS = (
     Command("ask", "QUESTION", "answer one question", "basics:ask", shell=True, completer="vocabulary"),
     Command("why", "", "the whole reasoning and the passages behind the last answer", "basics:why", bare=True),
+    Command("search", "QUERY", "find passages, best first", "library:search", shell=True, flags=("--ruleset ID",)),
+    Command("read", "[N|PASSAGE|next|back]", "open a passage in context", "library:read", completer="library:passages"),
+    Command("rule", "ID", "the passages that a rule rests on", "library:rule"),
+    Command("add", "PATH...", "add your books", "library:add", True, flags=("--ruleset ID",), completer="paths"),
+    Command("library", "", "list your books", "library:library", shell=True, bare=True),
+    Command("remove", "BOOK...", "take books out of the library", "library:remove", True, completer="library:books"),
     Command("new", "", "forget the conversation so far", "basics:new"),
     Command("ruleset", "[ID]", "list the games, or switch to one", "basics:ruleset", completer="basics:rulesets"),
     Command(
