@@ -10,6 +10,7 @@ from corpus.words import joined, stem, terms, words
 
 MOST_WORDS = 60
 SHORTEST_PART = 3
+SLIGHT = 0.35
 RARE = 2  # a word in so few passages may be two that a scanner ran together
 
 
@@ -82,7 +83,7 @@ class Interpreter:
                     fused = stem("".join(pair)) if pair[0] in informative and pair[1] in informative else ""
                     forms += [*whole, *([fused] if fused and self._spread(fused) else [])]
                     kindred += self._wording.kindred.get(joined(pair), ())
-            weight = 0.35 if stem(word) in self._wording.slight or word.isdigit() else 1
+            weight = SLIGHT if stem(word) in self._wording.slight or word.isdigit() else 1
             ideas.setdefault(stem(word), Idea(word, tuple(dict.fromkeys(forms)), tuple(kindred), weight))
         query.ideas.extend(ideas.values())
         query.pairs.extend(dict.fromkeys(joined(pair) for pair in pairwise(found)))

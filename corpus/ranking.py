@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 SATURATION = 1.2
 LENGTH_MATTERS = 0.5
-USUAL_LENGTH = 400  # characters of terms
-HEADING, ASKED = 2.0, 1.0  # against 1 for the body
-KINDRED = 0.6  # a word of like meaning, against the word itself
+USUAL_LENGTH, USUAL_ASKING = 400, 600  # characters of terms
+HEADING, ASKED = 2.0, 1.5  # against 1 for the body
+KINDRED = 0.85  # a word of like meaning, against the word itself
+BESIDE_A_SUMMARY = 0.5  # a word that the summary left out is likely to be incidental
 SIDE_BY_SIDE = 0.3
-ECHO = 0.8
+ECHO = 0.5
 
 
 class Entry(NamedTuple):
@@ -36,7 +37,8 @@ class Ranked(NamedTuple):
     ref: str
     score: float  # about 1 for a passage that has every word; comparable between collections
     coverage: float  # the share of the query's information that the passage holds
-    echo: float  # the information that the query shares with one way of asking, less what that has besides
+    echo: float = 0  # the information that the query shares with one way of asking, less what that has besides
+    evidence: float = 0  # the score before it is set against the query's length; one rare word gives under 1
 
 
 class Ranker:
@@ -73,7 +75,8 @@ class Ranker:
             score += sum(worth * _strength(entry, pair) for pair, worth in paired if pair in whole)
             covered = sum(max(worth for _, worth in forms) for forms in present)
             echo = self._echo(entry.asked, present)
-            ranked.append(Ranked(entry.ref, (score + ECHO * echo) / total, covered / total, echo))
+            score += ECHO * echo
+            ranked.append(Ranked(entry.ref, score / total, covered / total, echo, score))
         return sorted(ranked, key=lambda each: -each.score)
 
     def _information(self, terms: Iterable[str]) -> float:
@@ -89,10 +92,13 @@ class Ranker:
         return best
 
 
+def _density(text: str, form: str) -> float:
+    return text.count(form) / (1 - LENGTH_MATTERS + LENGTH_MATTERS * len(text) / USUAL_LENGTH)
+
+
 def _strength(entry: Entry, form: str) -> float:
-    count = max(
-        text.count(form) / (1 - LENGTH_MATTERS + LENGTH_MATTERS * len(text) / USUAL_LENGTH)
-        for text in (entry.body, entry.summary)
+    count = max(_density(entry.summary, form), _density(entry.body, form) * (BESIDE_A_SUMMARY if entry.summary else 1))
+    count += HEADING * (form in entry.heading) + ASKED * entry.asked.count(form) / (
+        0.5 + len(entry.asked) / USUAL_ASKING / 2
     )
-    count += HEADING * (form in entry.heading) + ASKED * entry.asked.count(form)
     return count * (SATURATION + 1) / (count + SATURATION) / 1.5

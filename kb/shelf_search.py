@@ -21,10 +21,12 @@ from kb.shelf_texts import WORDING, Texts
 
 MOST_ANSWERS = 5
 LONGEST_QUERY = 1000
-ENOUGH_COVERAGE = 0.5
-ENOUGH_ECHO = 0.8  # with this, a description may carry twice as much story
+MOST_OF_IT, HALF_OF_IT = 0.65, 0.4  # of a question's information
+STRONG_ECHO = 0.8
+ENOUGH_IN_A_STORY = 0.8
+LONGEST_BARE = 8  # words
 ENOUGH_IN_A_BOOK = 0.65
-RUNNER_UP = 0.5  # of the best score
+RUNNER_UP = 0.35  # of the best score
 TOUCH = 0.25
 
 
@@ -45,7 +47,7 @@ class Finder:
         self._spread: dict[str, int] = shipped["spread"]
         self._words: list[str] = shipped["words"]
         self._filler: frozenset[str] = shipped["filler terms"]
-        self._elsewhere: list[str] = shipped["elsewhere"]
+        self._signs: dict[str, list[str]] = shipped["signs"]
         wording = Wording(shipped["filler"], shipped["slight"], shipped["kindred"])
         self._interpreter = Interpreter(wording, spellings, self._spread_of, self._words_like)
 
@@ -58,13 +60,26 @@ class Finder:
             for each in self._rank_shipped(query, self._shipped(ruleset))
         ]
         ranked.sort(key=lambda each: -each.score)
-        asked = f" {terms(question)} "
-        if any(topic in asked for topic in self._elsewhere) or not any(map(_bears, ranked[:3])):
+        if all(idea.weight < 1 for idea in query.ideas) or not any(self._bears(each, question) for each in ranked[:3]):
             ranked = []
         with suppress(LibraryError):  # the summaries still answer, and their warnings report it
             ranked += [each for each in self._rank_books(query, ruleset) if each.coverage >= ENOUGH_IN_A_BOOK]
         best = max((each.score for each in ranked), default=0)
         return self._citations([each for each in ranked if each.score >= best * RUNNER_UP], query.ideas, MOST_ANSWERS)
+
+    def _bears(self, ranked: Ranked, question: str) -> bool:
+        """In a bare question a word left over is its topic, and not ours. In a story it is only scenery."""
+        asked = f" {terms(question)} "
+        shown = {kind for kind, signs in self._signs.items() if any(sign in asked for sign in signs)}
+        is_bare = asked.startswith(tuple(self._signs["bare"])) or "story" not in shown
+        is_story = not is_bare or len(asked.split()) > LONGEST_BARE
+        if "other_games" in shown:
+            return False
+        if "elsewhere" in shown:
+            return is_story and ranked.echo >= STRONG_ECHO
+        if ranked.coverage >= MOST_OF_IT or (ranked.coverage >= HALF_OF_IT and ranked.echo >= STRONG_ECHO):
+            return True
+        return is_story and ranked.evidence >= ENOUGH_IN_A_STORY
 
     def search(self, text: str, ruleset: str | None) -> Found:
         if len(text) > LONGEST_QUERY:
@@ -77,7 +92,7 @@ class Finder:
             hits += self._index.search(compiled.expression, ruleset)
             ideas = [_completed(idea, hits) for idea in compiled.ideas]
             scores = {each.ref: each for each in reversed(self._book_ranker().rank(hits, ideas))}
-            ranked = [scores.get(hit.ref, Ranked(hit.ref, 0, 0, 0)) for hit in hits]
+            ranked = [scores.get(hit.ref, Ranked(hit.ref, 0, 0)) for hit in hits]
             return Found(self._citations(ranked, ideas, MOST_CITATIONS), {}, {})
         query = self._interpreter.read(re.sub(r"\b(AND|OR|NOT)\b", " ", text), keep_filler=True)
         # A search is for the words themselves, however ordinary.
@@ -143,10 +158,6 @@ class Finder:
         return citations
 
 
-def _bears(ranked: Ranked) -> bool:
-    return ranked.coverage >= ENOUGH_COVERAGE / (2 if ranked.echo >= ENOUGH_ECHO else 1)
-
-
 def _completed(idea: Idea, hits: Sequence[Entry]) -> Idea:
     """A prefix, with the terms of the hits that begin with it."""
     if not idea.word.endswith("*"):
@@ -187,6 +198,6 @@ def _compile(texts: Texts) -> dict[str, Any]:
         "filler": frozenset(wording["filler"].split()),
         "filler terms": frozenset(terms(wording["filler"]).split()),
         "slight": frozenset(terms(wording["slight"]).split()),
-        "elsewhere": [f" {terms(topic)} " for topic in wording["elsewhere"].split(",")],
+        "signs": {kind: [f" {terms(sign)} " for sign in signs.split(",")] for kind, signs in wording["signs"].items()},
         "kindred": kindred,
     }
