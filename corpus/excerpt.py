@@ -21,8 +21,8 @@ def tidy(text: str, repairs: Iterable[tuple[str, str]] = ()) -> str:
     for damaged, mended in repairs:
         text = text.replace(damaged, mended)
     if "?" in text:
-        text = re.sub(r"(?<=\w) ?\?(?=(?:s|t|re|ll|ve|d|m)\b)|(?<=s)\?(?= [a-z])(?![^?]*\? )", "'", text)
-        text = re.sub(r"(?<![^ (])\?(\w[^?]*)\?", r'"\1"', text)
+        text = re.sub(r"(?<=\w) ?\?(?=(?:s|t|re|ll|ve|d|m)\b)", "'", text)
+        text = re.sub(r"(?<![^ (])\?([A-Za-z][^?]*)\?", r'"\1"', text)
         text = re.sub(r"(?<=s)\?(?= [a-z])", "'", text)
     if "**" in text or "](" in text:
         text = re.sub(r"\*\*(\w[^*]*)\*\*|\[([^][]*)\]\([^()]*\)", r"\1\2", text)

@@ -64,6 +64,7 @@ def _read(pieces: list[Piece]) -> Iterator[Piece]:
 def _gutter(pieces: list[Piece]) -> float | None:
     """Where two columns of prose part. A table's short cells do not make one."""
     prose = [piece for piece in pieces if piece.text.count(" ") + 1 >= WORDS_IN_PROSE]
+    mid_sentence = sum(piece.text[0].islower() for piece in pieces) >= len(pieces) / 6
     best, fewest = None, len(prose) / 2
     for x in sorted({int(piece.left) - 1 for piece in prose}):
         before = [piece for piece in prose if piece.right <= x]
@@ -73,7 +74,7 @@ def _gutter(pieces: list[Piece]) -> float | None:
             continue
         width = x - min(piece.left for piece in before)
         short = sum(piece.right <= x for piece in pieces) - len(before)
-        wrapped = sum(piece.text[0].islower() for piece in before) >= len(before) / 5
+        wrapped = mid_sentence or median(piece.text.count(" ") + 1 for piece in before) >= 2 * WORDS_IN_PROSE
         if wrapped and len(before) > short / 2 and median(piece.right - piece.left for piece in before) > width / 2:
             best, fewest = x, crossing
     return best
