@@ -21,9 +21,9 @@ from kb.shelf_texts import WORDING, Texts
 
 MOST_ANSWERS = 5
 LONGEST_QUERY = 1000
-MOST_OF_IT, HALF_OF_IT = 0.65, 0.4  # of a question's information
-STRONG_ECHO = 0.8
-ENOUGH_IN_A_STORY = 0.8
+MOST_OF_IT, MUCH_OF_IT = 0.65, 0.4  # of a question's information
+STRONG_ECHO, STRONG_EVIDENCE = 0.8, 2
+ENOUGH_IN_A_STORY = 1.05  # evidence and coverage together
 LONGEST_BARE = 8  # words
 ENOUGH_IN_A_BOOK = 0.65
 RUNNER_UP = 0.35  # of the best score
@@ -60,7 +60,8 @@ class Finder:
             for each in self._rank_shipped(query, self._shipped(ruleset))
         ]
         ranked.sort(key=lambda each: -each.score)
-        if all(idea.weight < 1 for idea in query.ideas) or not any(self._bears(each, question) for each in ranked[:3]):
+        is_vague = len(query.ideas) <= 2 and all(idea.weight < 1 for idea in query.ideas)
+        if is_vague or not any(self._bears(each, question) for each in ranked[:3]):
             ranked = []
         with suppress(LibraryError):  # the summaries still answer, and their warnings report it
             ranked += [each for each in self._rank_books(query, ruleset) if each.coverage >= ENOUGH_IN_A_BOOK]
@@ -77,9 +78,10 @@ class Finder:
             return False
         if "elsewhere" in shown:
             return is_story and ranked.echo >= STRONG_ECHO
-        if ranked.coverage >= MOST_OF_IT or (ranked.coverage >= HALF_OF_IT and ranked.echo >= STRONG_ECHO):
+        is_strong = ranked.echo >= STRONG_ECHO or ranked.evidence >= STRONG_EVIDENCE
+        if ranked.coverage >= (MUCH_OF_IT if is_strong else MOST_OF_IT):
             return True
-        return is_story and ranked.evidence >= ENOUGH_IN_A_STORY
+        return is_story and ranked.evidence + ranked.coverage >= ENOUGH_IN_A_STORY
 
     def search(self, text: str, ruleset: str | None) -> Found:
         if len(text) > LONGEST_QUERY:
