@@ -20,8 +20,8 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 def read(source: str) -> Document:
     page = _Page()
     try:
-        page.feed(source)
-        page.close()
+        # No `close()`: it takes quadratic time over unfinished markup, which a browser would not show anyway.
+        page.feed(source + "\n")
     except AssertionError as error:  # how the parser reports a malformed declaration
         raise Unreadable("its HTML is damaged") from error
     page.end_paragraph()
