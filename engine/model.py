@@ -17,13 +17,16 @@ GRAMMAR = frozenset(
     """article owner me my he him his it its person foe attacker defender ally new_subject
     not loses gone versus strikes struck by with in preposition and clause while relative be has
     can allowed forbidden asks wh lookup define tag claim counts gets cancels void stacks bonus penalty
-    correction change past more ignore compare yes no glue colour thing elsewhere""".split()  # noqa: SIM905
+    correction change past more ignore compare yes no glue colour thing elsewhere
+    uses needs narrow jargon modifier unit of to for from at or because without contrast supposing usually
+    subject_only dummy verb_only name_follows switched_off deed_too""".split()  # noqa: SIM905
 )
 
 
 class Choice(NamedTuple):
     label: str
     vague: bool = False  # "a shield": a more exact word for the same thing wins over it
+    leans: str = ""
 
 
 class Fact(NamedTuple):
@@ -53,11 +56,18 @@ class Fact(NamedTuple):
     plus: str = ""
     second: str = ""
     past: str = ""
+    bad_sample: "Value | None" = None
+    introduces: bool = False
+    takes_name: bool = False
+    figure: str = ""
+    states: str = ""
+    adjusts: str = ""
     # As a question.
     asked_of: str = ATTACKER
     better: str = ""
     signed: bool = False
     percent: bool = False
+    fraction: bool = False
     shares: str = ""
     handler: str = ""
     when_true: str = ""
@@ -109,6 +119,7 @@ class Rule(NamedTuple):
     tabulate: Tabulation | None = None
     reason: str = ""
     pack: str = ""
+    reads: tuple[tuple[str, str], ...] = ()  # (role, name) of everything that its formulas consult
 
 
 class Option(NamedTuple):
@@ -195,6 +206,7 @@ class Rulebook(NamedTuple):
     by_answer: Mapping[str, tuple[Rule, ...]]
     replaced_by: Mapping[str, tuple[str, ...]]  # transitive
     cancelled_by: Mapping[str, tuple[str, ...]]
+    consulted: frozenset[str]  # the facts that some rule reads or rules on
     options: Mapping[str, Option]
     sources: Mapping[str, Source]
     examples: tuple[Example, ...]

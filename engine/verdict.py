@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from engine.evaluate import Evaluator
-from engine.formula import walk
 from engine.model import MAY, SELF, Rule, Rulebook, seen_from, split_key
 from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
 from engine.values import SILENCE, Unknown
@@ -14,15 +13,11 @@ def keys_read(book: Rulebook, rules: Collection[Rule], side: str = SELF) -> set[
     found: set[str] = set()
     queue = [(side, rule) for rule in rules]
     for owner, rule in queue:
-        for node in (*walk(rule.when), *walk(rule.formula)):
-            if node[0] in ("name", "barred"):
-                _, role, name = node if node[0] == "name" else node[1]
-                scene = name in book.facts and book.facts[name].scene
-                creature = SELF if scene else seen_from(owner, role)
-                answer = name if node[0] == "name" else MAY + name
-                if creature + answer not in found and creature.count(".") < 2:
-                    found.add(creature + answer)
-                    queue += [(creature, deeper) for deeper in book.by_answer.get(answer, ())]
+        for role, name in rule.reads:
+            creature = SELF if name in book.facts and book.facts[name].scene else seen_from(owner, role)
+            if creature + name not in found and creature.count(".") < 2:
+                found.add(creature + name)
+                queue += [(creature, deeper) for deeper in book.by_answer.get(name, ())]
     return found
 
 

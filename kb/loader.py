@@ -66,7 +66,7 @@ class Loader:
                     marks.append((path.name, len(contents), zlib.crc32(contents), zlib.adler32(contents)))
                 except OSError as error:
                     marks.append(error.errno)
-            for path in (*_files(KB / "compiler", ".py"), *_files(KB.parent / "engine", ".py")):
+            for path in (*_files(KB / "compiler", ".py"), *(KB.parent / "engine").glob("*.py")):
                 marks.append(os.stat(path).st_mtime_ns)
             self._stamp = repr(marks).encode()
         return self._stamp

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.model import Rulebook
+from engine.model import MAY, Rulebook
 from kb.compiler.declarations import Declarations
 from kb.compiler.packfile import LISTED_SECTIONS, NAMED_SECTIONS, Entry, Pack
 from kb.compiler.rules import Rules
@@ -81,6 +81,9 @@ class Builder:
             by_answer=rules.by_answer,
             replaced_by=rules.replaced_by,
             cancelled_by=rules.cancelled_by,
+            consulted=frozenset(
+                name for rule in rules.rules.values() for _, name in (*rule.reads, ("", rule.answers.removeprefix(MAY)))
+            ),
             options=declared.options,
             sources=declared.sources,
             examples=rules.examples,

@@ -11,9 +11,9 @@ from kb.compiler.packfile import Entry, Pack
 TYPES = ("flag", "choice", "list", "number", "dice", "text")
 HANDLERS = ("advice", "choices", "odds", "roll")
 TEXT_KEYS = ("label", "assumed", "ask", "show", "when_true", "when_false")
-FLAG_KEYS = ("scene", "always", "action", "plain", "gear", "signed", "percent")
-LINK_KEYS = ("plus", "second", "past")
-VALUE_KEYS = ("default", "none", "sample")
+FLAG_KEYS = ("scene", "always", "action", "plain", "gear", "signed", "percent", "fraction", "introduces", "takes_name")
+LINK_KEYS = ("plus", "second", "past", "figure", "states", "adjusts")
+VALUE_KEYS = ("default", "none", "sample", "bad_sample")
 WORD_KEYS = ("words", "opposites", "modifiers", "asks", "asks_opposite", "asks_loosely")
 CHOICE_KEYS = {
     "role": (ATTACKER, DEFENDER),
@@ -106,7 +106,7 @@ class Declarations:
         for name, entry in pack.named("table", ruleset):
             entry.allow("rows", "columns")
             rows = _rows(entry, entry.table("rows").data, entry.texts("columns"))
-            earlier = self.tables.get(name)
+            earlier: Any = self.tables.get(name)
             if type(earlier) is type(rows):
                 rows = earlier | rows if isinstance(rows, dict) else rows + earlier
             self.tables[name] = rows
@@ -144,9 +144,10 @@ def _fact(fact: Fact, entry: Entry) -> Fact:
         changes["range"] = tuple(ends)
     values = dict(fact.values)
     for name, value in choices(entry).items():
-        value.allow("label", "words", "vague", "set")
+        value.allow("label", "words", "vague", "set", "leans")
         old = values.get(name, Choice(name.replace("_", " ")))
-        values[name] = Choice(value.text("label", old.label), value.get("vague", bool, old.vague))
+        leans = value.one_of("leans", CHOICE_KEYS["leans"], "role", old.leans)
+        values[name] = Choice(value.text("label", old.label), value.get("vague", bool, old.vague), leans)
     if values and changes["type"] not in ("choice", "list"):
         entry.fail("values", 'only a fact with type = "choice" or "list" has values')
     return fact._replace(values=values, **changes)

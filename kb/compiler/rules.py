@@ -28,6 +28,7 @@ class Rules:
         listed = [(pack, entry) for pack in packs for entry in pack.listed("rule", ruleset)]
         for pack, entry in sorted(listed, key=lambda pair: "closes" in pair[1]):
             rule = self._rule(pack, entry)
+            rule = rule._replace(reads=_reads(rule))
             if rule.id in self.rules:
                 entry.fail("id", f"pack {self.rules[rule.id].pack} already has a rule with this id")
             self.entries[rule.id], self.rules[rule.id] = entry, rule
@@ -234,3 +235,9 @@ class Rules:
             self.cites(entry),
             entry.some_of("rules", self.every_id, "rule"),
         )
+
+
+def _reads(rule: Rule) -> tuple[tuple[str, str], ...]:
+    nodes = (*walk(rule.when), *walk(rule.formula))
+    names = [node[1:] for node in nodes if node[0] == "name" and node[2] != "value"]
+    return tuple(dict.fromkeys([*names, *((node[1][1], MAY + node[1][2]) for node in nodes if node[0] == "barred")]))

@@ -1,0 +1,231 @@
+"""The questions that a line could be asking, most likely first."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from engine.model import Rulebook
+from engine.reader.clause import FRAGMENT, OPEN, YES_NO, Clause
+from engine.reader.cues import Asked, matching_cues
+from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
+from engine.reader.scan import Scan
+from engine.tokens import SIGNED
+
+VALUE, MAY_DO, COUNTS, EQUALS, NEEDS = "value", "may", "counts", "equals", "needs"
+GOVERNORS = ("with", "in", "preposition", "while", "versus", "by", "clause", "relative", "not")
+
+
+class Ask(NamedTuple):
+    form: str
+    question: str = ""
+    positive: bool = True
+    deeds: tuple[str, ...] = ()
+    mentioned: tuple[str, ...] = ()
+    factor: str = ""
+    direction: int = 0  # the factor was asked about as a bonus (1) or a penalty (-1)
+    claim: Any = None
+
+
+class Candidate(NamedTuple):
+    ask: Ask
+    core: Sequence[Piece]  # the words that must all be understood
+    claimed: frozenset[int] = frozenset()  # pieces used up by the question, which state nothing
+    focus: Sequence[Piece] = ()  # facts that the question is about: deeds, a factor, a cue's @facts
+    yes_no: bool = False
+    of_foe: bool = False
+    weak: bool = False
+
+
+def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candidate]:
+    row = scanned.row
+    cues = matching_cues(scanned, book, {piece.at for piece in clause.core})
+    flags = [asked for asked in cues if book.facts[asked.cue.question].type == "flag"]
+    figures = [asked for asked in cues if asked not in flags]
+    explaining = any(piece.has("lookup") for piece in row)
+    if clause.form == OPEN and not explaining:
+        yield from (_cued(asked, clause.core or row, row, False) for asked in figures[:3])
+    elif clause.form == YES_NO:
+        yield from _yes_no(row, clause, flags, figures, book)
+    elif clause.form == FRAGMENT and not explaining:
+        last = row.segment_of(row[-1]) if row else []
+        verbs = [p for p in row if p.has("allowed", "forbidden", "can") and not p.has("more")]
+        verdict = verbs[-1] if verbs and (verbs[-1] in last or verbs[-1].asking) else None
+        strong = [asked for asked in cues if not asked.cue.weak]
+        for asked in strong[:4]:
+            core = row.segment_of(row[max(asked.claimed or asked.tagged)])
+            if asked in flags:
+                yield _with_polarity(_cued(asked, core, row, True), row, clause)
+            elif not (verdict and verdict.at > core[-1].at):
+                yield _cued(asked, [p for p in core if abs(p.at - max(asked.claimed, default=0)) <= 2], row, False)
+        if verdict or (row and row[-1].asking):
+            core = row.segment_of(verdict) if verdict else last
+            yield from _general(row, clause._replace(core=core), [], book, bare=not strong)
+        yield from (_cued(asked, [], row, asked in flags) for asked in cues if asked.cue.weak)
+
+
+def _cued(asked: Asked, core: Sequence[Piece], row: Row, yes_no: bool) -> Candidate:
+    ask = Ask(VALUE, asked.cue.question, asked.cue.positive)
+    focus = [row[at] for at in sorted(asked.tagged)]
+    return Candidate(ask, core, asked.claimed, focus, yes_no, asked.cue.of_foe, asked.cue.weak)
+
+
+def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
+    inside = {piece.at for piece in clause.core}
+    for asked in flags[:6]:
+        if asked.cue.weak or not inside.isdisjoint(asked.claimed | asked.tagged):
+            yield _with_polarity(_cued(asked, clause.core, row, True), row, clause)
+    yield from _general(row, clause, figures, book)
+    if not (clause.head and clause.head.has("can")):
+        yield from _comparisons(row, clause, figures, book)
+
+
+def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook, bare: bool = False) -> Iterator[Candidate]:
+    for candidate in (_may(row, clause, bare), _needs(row, clause), *_counts(row, clause, figures, book)):
+        if candidate:
+            yield _with_polarity(candidate, row, clause)
+
+
+def is_governed(row: Row, piece: Piece) -> bool:
+    """ "On full defense" and "with a shield" are circumstances; "use full defense" is what is asked about."""
+    for other in row.before(piece):
+        if other.has("uses", "can", "allowed", "forbidden", "asks") and not other.fact:
+            return False
+        if other.has(*GOVERNORS) and not other.fact:
+            leads = other.has("in", "to") and row.preceded(other, "uses", "change", skipping=("glue",))
+            infinitive = other.has("to") and not row.preceded(other, "stacks", "counts")
+            return not (leads or infinitive)
+        if other.has("me", "he", "it") or other.is_noun or (other.has("and") and piece.has("strikes")):
+            return False
+    return False
+
+
+def _may(row: Row, clause: Clause, bare: bool) -> Candidate | None:
+    core = clause.core
+    verbs = [piece for piece in core if piece.has("can", "allowed", "forbidden")]
+    if not verbs and not bare:
+        return None
+    if not any(piece.fact and not piece.is_noun for piece in core):
+        # "..., is that allowed?" asks about what came before it.
+        earlier = [p for p in row[: core[0].at] if p.fact and p.fact.action] if core else []
+        core = [p for p in row[: core[-1].at + 1] if earlier and p.sentence >= earlier[-1].sentence]
+    actions = [piece for piece in core if piece.fact and piece.fact.action]
+    deeds = [piece for piece in actions if not is_governed(row, piece) or _is_refused(row, piece)]
+    deeds = [piece for piece in deeds if not row.preceded(piece, "loses", skipping=tuple(BEFORE_A_NOUN))]
+    deeds = [piece for piece in deeds if not _is_adjective(row, piece)]
+    if not deeds and (core is not clause.core or not (clause.head and clause.head.has("can"))):
+        deeds = actions
+    if not deeds:
+        return None
+    positive = sum(piece.has("forbidden") for piece in verbs) % 2 == 0
+    claimed = frozenset(piece.at for piece in verbs)
+    return Candidate(Ask(MAY_DO, positive=positive), core, claimed, deeds, True, weak=not verbs)
+
+
+def _is_refused(row: Row, piece: Piece) -> bool:
+    """ "Can't attack" and "prevented from attacking" are still about attacking."""
+    previous = row.previous(piece, *BEFORE_A_NOUN, "glue", "me", "he", "him", "it")
+    if previous is None or not previous.has("not", "from"):
+        return False
+    return row.preceded(previous, "can", "forbidden", skipping=("me", "he", "him", "it", "glue"))
+
+
+def _is_adjective(row: Row, piece: Piece) -> bool:
+    following = row.following(piece)
+    return bool(following and following.is_noun and row.preceded(piece, *BEFORE_A_NOUN))
+
+
+def _needs(row: Row, clause: Clause) -> Candidate | None:
+    """ "Do I need a shield for full defense?" asks whether it is barred without one."""
+    verb = next((piece for piece in clause.core if piece.has("needs")), None)
+    facts = [piece for piece in clause.core if piece.fact and not piece.is_noun]
+    if verb is None or len(facts) != 2:
+        return None
+    needed = next((piece for piece in facts if piece.at > verb.at), facts[0])
+    deed = facts[1] if needed is facts[0] else facts[0]
+    if not (deed.fact and deed.fact.action and needed.fact and (needed.fact.type == "flag" or needed.fact.none)):
+        return None
+    ask = Ask(NEEDS, needed.fact.name)
+    return Candidate(ask, clause.core, frozenset((verb.at, needed.at)), [deed], True)
+
+
+def factors_of(piece: Piece, book: Rulebook) -> list[str]:
+    if piece.factor:
+        return [piece.factor]
+    names = [piece.fact.name] if piece.fact else []
+    return [factor.name for name in names for factor in book.factors.values() if name in factor.facts]
+
+
+def _counts(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
+    core = clause.core
+    verbs = [p for p in core if p.has("counts", "gets", "cancels", "void", "stacks") and not p.fact]
+    nouns = [piece for piece in core if piece.has("bonus", "penalty")]
+    if not verbs and not nouns:
+        return
+    verb = next((piece for piece in verbs if not piece.has("gets")), (verbs or nouns)[0])
+    things = [piece for piece in core if factors_of(piece, book)]
+    free = [piece for piece in things if not is_governed(row, piece) and not piece.is_noun]
+    earlier, later = [p for p in free if p.at < verb.at], [p for p in free if p.at > verb.at]
+    takes_object = verb.has("gets", "cancels") and not (verb.has("counts", "void") and earlier)
+    if verb.has("stacks"):
+        chosen = things[:2]
+    elif takes_object or (verb.has("gets") and later):
+        chosen = later[:1] or (earlier[-1:] if not verb.has("cancels") or len(things) == 1 else [])
+    else:
+        chosen = earlier[-1:] or later[:1]
+    if not chosen and nouns:  # "a bonus for high ground", "does a dwarf get his bonus"
+        chosen = [piece for piece in things if not piece.is_noun][:1] or things[:1]
+    if not chosen and any(piece.has("it", "article") for piece in core):  # "do I keep it?"
+        chosen = [piece for piece in row[: core[0].at] if factors_of(piece, book) and not piece.is_noun]
+        chosen = [piece for piece in chosen if piece.named or (piece.fact and piece.fact.gear)] or chosen
+        chosen = chosen if len(chosen) == 1 else []
+    if not chosen or (verb.has("stacks") and len(chosen) < 2 and not figures):
+        return
+    inside = {piece.at for piece in core}
+    named = [a for a in figures if a.claimed and a.claimed <= inside and not all(row[at].has("bonus", "penalty", "modifier") for at in a.claimed)]
+    direction = sum({1 if piece.has("bonus") else -1 for piece in nouns})
+    positive = sum(p.has("cancels", "void") and not p.has("counts") for p in verbs) % 2 == 0
+    claimed = frozenset(p.at for p in core if p in verbs or p in nouns or p.has("modifier"))
+    for factor in factors_of(chosen[0], book):
+        others = tuple(factors_of(piece, book)[0] for piece in chosen[1:])
+        own = book.factors[factor].quantities
+        plain = [(a.cue.question, a.claimed) for a in named if a.cue.question in own]
+        for question, words in plain[:1] or [(a.cue.question, a.claimed) for a in named[:2]] or [(q, frozenset()) for q in own]:
+            ask = Ask(COUNTS, question, positive, others, factor=factor, direction=direction)
+            yield Candidate(ask, core, claimed | (words - {piece.at for piece in chosen}), chosen, True)
+
+
+def _comparisons(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
+    """ "Is the penalty -2?", "is my AC 0?"."""
+    core = clause.core
+    claims = [p for p in core if p.has("figure") or p.extra or (p.sets and p.fact and p.fact.states)]
+    verbs = frozenset(piece.at for piece in core if piece.has("counts", "gets", "bonus", "penalty") and not piece.fact)
+    if len(claims) != 1 or not (figure := claims[0].figure) or len(figure.numbers) != 1:
+        return
+    piece, claim = claims[0], figure.numbers[0]
+    if figure.slot != SIGNED and any(other.has("penalty") for other in core):
+        claim = -claim
+    if piece.extra and book.facts[piece.extra].signed:
+        questions = [(piece.extra, frozenset[int]())]
+    elif piece.fact and not any(other.has("strikes") for other in core):
+        questions = [(piece.fact.states, frozenset())]
+    else:
+        questions = [(a.cue.question, a.claimed) for a in figures[:1] if piece.has("figure") and not a.cue.weak]
+    for question, words in questions:
+        candidate = Candidate(Ask(EQUALS, question, claim=claim), core, words | verbs | {piece.at}, (), True)
+        yield _with_polarity(candidate, row, clause)
+
+
+def _with_polarity(candidate: Candidate, row: Row, clause: Clause) -> Candidate:
+    """ "I can't attack, right?" asks the opposite; "can't I attack?" does not."""
+    ask, claimed = candidate.ask, set(candidate.claimed)
+    for piece in candidate.core:
+        if not piece.has("not") or piece.has("without") or piece.at in claimed:
+            continue
+        previous, following = row.previous(piece), row.following(piece, "glue", "uses", "be", *BEFORE_A_NOUN)
+        if previous is not None and previous is clause.head:
+            claimed.add(piece.at)
+        elif (previous and previous.has("can")) or following is None or following.at in claimed or (
+            following in candidate.focus and not row.preceded(piece, "with", "has", "relative", skipping=("be",))
+        ):
+            claimed.add(piece.at)
+            ask = ask._replace(positive=not ask.positive)
+    return candidate._replace(ask=ask, claimed=frozenset(claimed))

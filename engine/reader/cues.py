@@ -1,0 +1,84 @@
+"""Which of the packs' questions a line's words ask."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from engine.model import Cue, Rulebook, split_key
+from engine.reader.match import find
+from engine.reader.scan import Scan
+
+
+class Asked(NamedTuple):
+    cue: Cue
+    claimed: frozenset[int]  # the pieces whose words it used up
+    tagged: frozenset[int]  # the pieces that it needed as facts
+    rank: tuple[int, ...]
+
+
+class _Place(NamedTuple):
+    tokens: frozenset[int]
+    pieces: frozenset[int]
+    is_tag: bool
+
+
+def matching_cues(scanned: Scan, book: Rulebook, core: Collection[int]) -> list[Asked]:
+    """Best first, and each question once for each polarity."""
+    places = _places(scanned, book)
+    found = []
+    for number in sorted({n for phrase in places for n in book.lexicon.cue_phrases[phrase]}):
+        cue = book.lexicon.cues[number]
+        if cue.unless.isdisjoint(places) and (asked := _fit(cue, places, scanned, core)):
+            found.append(asked)
+    best: dict[tuple[str, bool, bool], Asked] = {}
+    for asked in sorted(found, key=lambda asked: asked.rank, reverse=True):
+        best.setdefault((asked.cue.question, asked.cue.positive, asked.cue.weak), asked)
+    return list(best.values())
+
+
+def _places(scanned: Scan, book: Rulebook) -> dict[str, list[_Place]]:
+    lexicon, places = book.lexicon, dict[str, list[_Place]]()
+    owner = {at: piece for piece in scanned.row for at in range(piece.first, piece.last + 1)}
+    for start, first in owner.items():
+        for match in find(scanned.tokens, start, lexicon, lexicon.cue_phrases):
+            last = owner.get(match.end - 1, first)
+            splits = (_is_solid(first) and start != first.first) or (_is_solid(last) and match.end <= last.last)
+            if not splits:
+                pieces = frozenset(range(first.at, last.at + 1))
+                places.setdefault(match.key, []).append(_Place(frozenset(range(start, match.end)), pieces, False))
+    for piece in scanned.row:
+        tags = [f"@{piece.fact.name}"] if piece.fact and piece.named else []
+        for key, value in piece.sets:
+            name = split_key(key)[1]
+            tags += [f"@{name}", *(f"@{name}={item}" for item in (value if type(value) is tuple else [value]))]
+        for tag in tags:
+            if tag in lexicon.cue_phrases:
+                places.setdefault(tag, []).append(_Place(frozenset([piece.first]), frozenset([piece.at]), True))
+    return places
+
+
+def _is_solid(piece: object) -> bool:
+    return any(getattr(piece, slot) for slot in ("fact", "extra", "option", "rulesets"))
+
+
+def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collection[int]) -> Asked | None:
+    def in_core(place: _Place) -> bool:
+        return not place.pieces.isdisjoint(core)
+
+    choices = [[place for phrase in places.keys() & group for place in places[phrase]] for group in cue.groups]
+    if not all(choices):
+        return None
+    chosen: list[_Place] = []
+    for options in sorted(choices, key=len):
+        free = [place for place in options if all(place.tokens.isdisjoint(other.tokens) for other in chosen)]
+        if not free:
+            return None
+        chosen.append(max(free, key=lambda place: (in_core(place), len(place.tokens), max(place.tokens))))
+    words = [place for place in chosen if not place.is_tag]
+    claimed = frozenset(at for place in words for at in place.pieces)
+    tagged = frozenset(at for place in chosen if place.is_tag for at in place.pieces)
+    # With no asking clause, the words nearest the end are the question, and words far apart do not belong together.
+    last = max(scanned.row[at].segment for at in claimed or tagged)
+    near = [p for p in chosen if (in_core(p) if core else scanned.row[max(p.pieces)].segment == last) or p.is_tag]
+    inside = any(map(in_core, words or chosen))
+    score = sum(len(place.tokens) for place in near)
+    return Asked(cue, claimed, tagged, (not cue.weak, inside, 0 if inside else last, score, len(near) - len(chosen)))

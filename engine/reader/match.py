@@ -1,0 +1,120 @@
+"""Finding the packs' phrases among a line's tokens, and choosing the set that explains the line best."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from engine.formula import ArithmeticFault, Scope, work_out
+from engine.model import Lexicon, Rulebook, Sense, split_key
+from engine.tokens import NUMBER, SIGNED, Token
+from engine.values import is_number
+
+# The cheapest cover of the line wins, so that "str 18 dex 16" never becomes "str", "18 dex", "16".
+PHRASE, STRAINED, BARE_NAME, UNKNOWN_WORD, LOOSE_FIGURE = 10, 30, 50, 100, 120
+LARGEST_PLUS = 6  # "+ 16 dex" joins a list; it is not a plus
+
+
+class Match(NamedTuple):
+    end: int
+    key: str
+    figures: tuple[int, ...] = ()
+    cost: int = PHRASE
+    plus: int | None = None
+
+
+def find(tokens: Sequence[Token], start: int, lexicon: Lexicon, among: Container[str]) -> Iterator[Match]:
+    growing = [Match(start, "")]
+    while growing:
+        end, key, figures, cost, _ = growing.pop()
+        if end == len(tokens):
+            continue
+        token = tokens[end]
+        ways = [(token.key, (), 0)] if not token.slot else list(_ways(token, tokens[end - 1] if end else None))
+        for word, numbers, strain in ways:
+            longer = Match(end + 1, f"{key} {word}" if key else word, figures + numbers, cost + strain)
+            if longer.key in among:
+                yield longer
+            if longer.key in lexicon.beginnings:
+                growing.append(longer)
+        if key and token.key in lexicon.skippable and tokens[end - 1].key not in lexicon.skippable:
+            growing.append(Match(end + 1, key, figures, cost))
+
+
+def _ways(token: Token, previous: Token | None) -> Iterator[tuple[str, tuple[int, ...], int]]:
+    yield token.key, (), -1  # a phrase that spells its figure out is the more exact
+    yield token.slot, token.numbers, 0
+    if token.slot == SIGNED:
+        hyphenated = token.text[0] == "-" and previous is not None and previous.end == token.start  # level-7
+        if hyphenated or token.numbers[0] > LARGEST_PLUS:
+            yield NUMBER, (abs(token.numbers[0]),), STRAINED
+
+
+def values(sense: Sense, figures: Sequence[int]) -> list[tuple[str, Any]] | None:
+    """None when the figures make no sense, as in 3/0."""
+    scope = Scope({f"n{place}": figure for place, figure in enumerate(figures, 1)}, {})
+    try:
+        found = [(key, work_out(formula, scope)) for key, formula in sense.sets]
+    except ArithmeticFault:
+        return None
+    return found if all(isinstance(v, bool | str | tuple) or is_number(v) for _, v in found) else None
+
+
+def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
+    """Ties go to the longest first phrase."""
+    best: list[tuple[int, Match]] = [(0, Match(0, ""))] * (len(tokens) + 1)
+    found: list[list[Match]] = [[] for _ in range(len(tokens) + 1)]
+    for start in range(len(tokens) - 1, -1, -1):
+        token = tokens[start]
+        matches = find(tokens, start, book.lexicon, book.lexicon.phrases)
+        found[start] = [priced for match in matches if (priced := _priced(match, book))]
+        known = token.key in book.lexicon.cue_phrases or not token.text[0].isalnum()
+        alone = Match(start + 1, "", cost=LOOSE_FIGURE if token.slot else PHRASE if known else UNKNOWN_WORD)
+        options = [*found[start], alone]
+        for match in found[start]:
+            sign = match.end + (_key(tokens, match.end) == "(")
+            if _is_plus(tokens, sign) and _takes_plus(match, book):
+                end = sign + 1 + (sign > match.end and _key(tokens, sign + 1) == ")")
+                options.append(match._replace(end=end, plus=tokens[sign].numbers[0]))
+        if _is_plus(tokens, start):
+            # "chain +1 shield": the plus goes with what follows, if it can go either way.
+            items = [match for match in found[start + 1] if _takes_plus(match, book)]
+            options += [match._replace(plus=token.numbers[0], cost=match.cost - 1) for match in items]
+        choice = min(options, key=lambda match: (match.cost + best[match.end][0], -match.end))
+        best[start] = choice.cost + best[choice.end][0], choice
+    chosen, at = [], 0
+    while at < len(tokens):
+        chosen.append(best[at][1])
+        at = chosen[-1].end
+    return chosen
+
+
+def _key(tokens: Sequence[Token], at: int) -> str:
+    return tokens[at].key if at < len(tokens) else ""
+
+
+def _is_plus(tokens: Sequence[Token], at: int) -> bool:
+    return at < len(tokens) and tokens[at].slot == SIGNED
+
+
+def plus_of(senses: Sequence[Sense], book: Rulebook) -> str:
+    """The fact that takes a plus written beside this phrase."""
+    keys = (key for sense in senses for key in ([sense.target] if sense.kind == "name" else dict(sense.sets)))
+    return next((fact.plus for key in keys if (fact := book.facts[split_key(key)[1]]).plus), "")
+
+
+def _takes_plus(match: Match, book: Rulebook) -> bool:
+    return bool(plus_of(book.lexicon.phrases[match.key], book))
+
+
+def _priced(match: Match, book: Rulebook) -> Match | None:
+    cost = match.cost
+    for sense in book.lexicon.phrases[match.key]:
+        if sense.kind == "name" and book.facts[sense.target].type == "number":
+            cost += BARE_NAME
+        elif sense.sets and match.figures:
+            stated = values(sense, match.figures)
+            if stated is None:
+                return None
+            for key, value in stated:
+                limits = book.facts[split_key(key)[1]].range
+                cost += STRAINED if limits and is_number(value) and not limits[0] <= value <= limits[1] else 0
+    return match._replace(cost=cost)

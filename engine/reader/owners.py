@@ -1,0 +1,297 @@
+"""Whose each fact is, and whom the question is about."""
+
+from typing import NamedTuple
+
+from engine.model import ATTACKER, DEFENDER, Rulebook
+from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
+from engine.reader.cast import OURS, THEIRS, THIRD, Cast, Mention, other
+from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
+
+# How a fact stands to the last creature named, from the surest tie to the weakest.
+FIRM = "firm"  # "the orc has a shield", "his shield", "a prone orc"
+LISTED = "listed"  # "a ranger, chain, shield"
+TRAILING = "trailing"  # "hit the orc with a sword"
+OPPOSED = "opposed"  # "vs arrows"
+LOOSE = "loose"  # no creature in sight
+
+
+class Tie(NamedTuple):
+    how: str
+    side: int | None = None
+
+
+class Blow(NamedTuple):
+    """Who strikes whom, as one verb has it."""
+
+    piece: Piece
+    attacker: int | None  # None: the foe of whoever the line is about
+    aimed: bool  # both ends were named, or the verb was passive
+
+
+class Owners:
+    def __init__(self, row: Row, book: Rulebook, cast: Cast, candidate: Candidate, inherited: bool) -> None:
+        self.row, self.book, self.cast, self.candidate = row, book, cast, candidate
+        asked = book.facts.get(candidate.ask.question)
+        self.role = asked.asked_of if asked and candidate.ask.form != NEEDS else ATTACKER
+        self.blows = {piece.at: blow for piece in row if piece.has("strikes") and (blow := self._blow(piece))}
+        self.ties = self._ties()
+        self.subject = cast.last if inherited and cast.last is not None else self._subject()
+        self.described = {
+            tie.side if tie.side is not None else self.subject
+            for at, tie in self.ties.items()
+            if tie.how in (FIRM, LOOSE) and self._leaning(row[at]) == DEFENDER
+        }
+
+    def side_of(self, piece: Piece) -> int:
+        how, side = self.ties[piece.at]
+        side = self.subject if side is None else side
+        role = piece.fact.role if piece.fact else ""
+        if piece.at in self.blows and not (how == FIRM and not self.blows[piece.at].aimed):
+            return self._striker(self.blows[piece.at])
+        if role and piece.fact and piece.fact.always and side != THIRD:
+            return self._playing(role, piece)
+        if how == FIRM or side == THIRD:
+            return side
+        if how == OPPOSED:
+            return other(side)
+        leaning = self._leaning(piece)
+        if how == LISTED:
+            foe_follows = any(m.first.at > piece.at and m.side == other(side) and m.verb for m in self.cast.mentions)
+            if role and not foe_follows:
+                return self._playing(role, piece)
+            strikes_later = any(b.attacker == side and b.piece.at > piece.at for b in self.blows.values())
+            misplaced = leaning == self.role and (leaning == ATTACKER or self.subject not in self.described)
+            return self.subject if misplaced and not strikes_later and self.row.previous(piece, "article") is None else side
+        if how == TRAILING:
+            if leaning == ATTACKER or (leaning == DEFENDER and self._playing(DEFENDER, piece) not in self.described):
+                return self._playing(leaning, piece)
+            if leaning == DEFENDER and piece.fact and not piece.fact.gear:
+                return self._playing(DEFENDER, piece)
+            means = self.row.preceded(piece, "with", skipping=("article",)) and not leaning
+            return other(side) if means and piece.fact and piece.fact.action else side
+        struck = any(blow.aimed and blow.piece.at < piece.at for blow in self.blows.values())
+        return self._playing(leaning, piece) if role or (leaning and struck) else side
+
+    def side_for(self, figure: Piece, quantity: str) -> int:
+        """Whose quantity a stated modifier changes."""
+        how, side = self.ties[figure.at]
+        if side is not None and (how == FIRM or side == THIRD):
+            return side
+        return self.subject if self.book.facts[quantity].asked_of == self.role else other(self.subject)
+
+    def _leaning(self, piece: Piece) -> str:
+        if piece.fact is None:
+            return ""
+        value = piece.sets[0][1] if piece.sets else None
+        choice = piece.fact.values.get(value) if isinstance(value, str) else None
+        return (choice and choice.leans) or piece.fact.role or piece.fact.leans
+
+    def _striker(self, blow: Blow) -> int:
+        return other(self.subject) if blow.attacker is None else blow.attacker
+
+    def _playing(self, role: str, piece: Piece) -> int:
+        """The attacker or defender of the blow that this piece describes, else of the one asked about."""
+        near = [blow for blow in self.blows.values() if blow.piece.segment == piece.segment and self._is_real(blow)]
+        if not near and self.candidate.ask.form in (MAY_DO, NEEDS):
+            near = [blow for blow in self.blows.values() if blow.aimed]
+        if near:
+            attacker = self._striker(min(near, key=lambda blow: abs(blow.piece.at - piece.at)))
+        else:
+            attacker = self.subject if self.role == ATTACKER else other(self.subject)
+        return attacker if role == ATTACKER else other(attacker)
+
+    def _is_real(self, blow: Blow) -> bool:
+        """In "fighter in chain attack from behind, AC?" the fighter is not attacking."""
+        unlikely = self.role == DEFENDER and blow.attacker == self.subject
+        speaker = self.cast.subject_before(blow.piece)
+        return blow.aimed or not unlikely or bool(speaker and speaker.first.has("me", "he"))
+
+    def _blow(self, piece: Piece) -> Blow | None:
+        row = self.row
+        actor = self.cast.subject_before(piece)
+        near = actor is not None and actor.first.segment == piece.segment
+        target = next((m for m in self.cast.mentions if m.verb is piece and m.side != THIRD), None)
+        agent = next((m for m in self.cast.mentions if m.verb in row.after(piece) and m.verb.has("by")), None)
+        if agent and agent.side is not None:
+            return Blow(piece, agent.side, True)
+        if piece.has("struck") and target is None:
+            told = row.preceded(piece, "be", skipping=("glue", "not", "me", "he", "it"))
+            if told or (near and actor and not actor.first.has(*PRONOUNS) and not piece.has("deed_too")):
+                return Blow(piece, other(actor.side) if actor and actor.side is not None else None, True)
+        if target and target.side is not None:
+            return Blow(piece, other(target.side), True)
+        following = row.following(piece)
+        if following and following.is_noun and following.at in self.cast.at:  # "a charging horseman"
+            return Blow(piece, self.cast.at[following.at].side, False)
+        is_noun = row.preceded(piece, "article", "versus", "with", "in", skipping=("colour",))
+        if near and actor and not is_noun and piece.at not in self.candidate.claimed:
+            return Blow(piece, actor.side, row.followed(piece, *POSSESSIVES) or bool(following and following.possessive))
+        return None
+
+    def _ties(self) -> dict[int, Tie]:
+        ties: dict[int, Tie] = {}
+        tie, actor = Tie(LOOSE), Tie(LOOSE)
+        held: Tie | None = None  # covers only the run of facts that comes next
+        for piece in self.row:
+            previous = self.row[piece.at - 1] if piece.at else None
+            if previous and previous.segment != piece.segment:
+                tie, held = self._after_break(piece, previous, tie, actor), None
+            mention = self.cast.at.get(piece.at)
+            if mention and mention.owns and not self._owns_question(mention):
+                held = Tie(FIRM, mention.side)
+                if mention.verb is None and self.row.previous(mention.first, "article") is None and mention.first.is_noun:
+                    tie = actor = held
+            elif mention and not self._is_aside(mention):
+                tie, held = Tie(TRAILING if mention.verb else FIRM, mention.side), None
+                actor = actor if mention.verb else tie
+            elif piece.has("relative") or (piece.has("be", "has") and previous and previous.at in self.cast.at):
+                tie = Tie(FIRM, tie.side) if tie.how == TRAILING and not piece.fact else tie
+            elif piece.has("and") and tie.how == TRAILING and self.row.followed(piece, "be", "has", "uses"):
+                tie = actor
+            if piece.fact or piece.extra or piece.factor or piece.has("figure"):
+                ties[piece.at] = self._closest(piece, mention) or held or tie
+            if piece.has("versus") and not piece.fact:
+                held = Tie(OPPOSED, actor.side)
+            elif not (mention or piece.fact or piece.has("owner", "and", *BEFORE_A_NOUN)):
+                held = None
+            if piece.has("strikes") and tie.how == FIRM:
+                tie = Tie(LISTED, tie.side)
+        return ties
+
+    def _after_break(self, piece: Piece, previous: Piece, tie: Tie, actor: Tie) -> Tie:
+        if tie.how == LOOSE:
+            return tie
+        if piece.opener in ("(", ":") and previous.at in self.cast.at and not self._asked_before(previous):
+            return Tie(FIRM, tie.side)
+        if piece.has("relative"):
+            return Tie(FIRM, tie.side)
+        if piece.has("while", "clause") and not piece.opener:
+            return Tie(LISTED, actor.side) if actor.side is not None else actor
+        struck = any(blow.piece.segment == previous.segment and blow.attacker == tie.side for blow in self.blows.values())
+        left_parenthesis = piece.opener == ")" and tie.side != actor.side
+        if tie.how == TRAILING or struck or left_parenthesis or (tie.side == THIRD and piece.sentence != previous.sentence):
+            return Tie(LOOSE)
+        return tie if tie.how == FIRM and self._in_parenthesis(piece) else Tie(LISTED, tie.side)
+
+    def _in_parenthesis(self, piece: Piece) -> bool:
+        openers = (earlier.opener for earlier in reversed(self.row[max(piece.at - 30, 0) : piece.at + 1]))
+        return next((opener for opener in openers if opener in "()" and opener), "") == "("
+
+    def _asked_before(self, piece: Piece) -> bool:
+        """In "AC vs orcs: chain, shield" the list is not the orcs'."""
+        return self.cast.at[piece.at].verb is not None and any(p.at in self.candidate.claimed for p in self.row.before(piece))
+
+    def _is_aside(self, mention: Mention) -> bool:
+        """ "Next to me", "with my friend": named in passing."""
+        passing = mention.first.has(*PRONOUNS) or mention.side == THIRD
+        return passing and self.row.preceded(mention.first, "preposition", "with", "in", "strikes", "versus", skipping=("article",)) and not mention.first.has("he", "subject_only")
+
+    def _closest(self, piece: Piece, mention: Mention | None) -> Tie | None:
+        if mention:
+            return Tie(FIRM, mention.side)
+        if piece.possessive == "my":
+            return Tie(FIRM, OURS)
+        described = piece.has("count") or self.row.preceded(piece, *BEFORE_A_NOUN, "versus", "strikes")
+        for following in self.row.after(piece):
+            noun = self.cast.at.get(following.at)
+            if noun and (following.is_noun or piece.has("count")):
+                adjacent = following.at == piece.at + 1 and not piece.has("strikes")
+                gear = bool(piece.fact and piece.fact.gear) and noun.side == THEIRS and self.row.previous(piece) is not None
+                return Tie(FIRM, noun.side) if described or not (gear or (piece.has("strikes") and not adjacent)) else None
+            if following.has("strikes") or not (following.fact or following.has("colour", "of" if piece.has("count") else "colour")):
+                break
+        return None
+
+    def _owns_question(self, mention: Mention) -> bool:
+        for piece in self.row.after(mention.pieces[-1]):
+            if piece.at in self.candidate.claimed:
+                return True
+            if not (piece.has("owner", "glue", "colour") or (piece.fact and not piece.fact.gear and not piece.is_noun)):
+                break
+        return False
+
+    def _subject(self) -> int:
+        candidate, mentions = self.candidate, [m for m in self.cast.mentions if m.side != THIRD]
+        in_core = [m for m in mentions if m.first in candidate.core]
+        speakers = [m for m in in_core if m.verb is None and not m.owns and not self._is_aside(m)]
+        focus = self.ties.get(candidate.focus[0].at) if candidate.focus else None
+        found: int | None = None
+        if candidate.ask.form in (MAY_DO, NEEDS):
+            blow = self.blows.get(candidate.focus[0].at)
+            if blow and blow.aimed:
+                return THEIRS if blow.attacker is None else blow.attacker
+            found = speakers[0].side if speakers else focus.side if focus and focus.how != TRAILING else None
+        elif candidate.ask.form == COUNTS and focus and focus.how == FIRM and self._leaning(candidate.focus[0]) == self.role:
+            found = focus.side
+        if found is None:
+            found = next((m.side for m in mentions if self._is_asked_about(m)), None)
+        if found is None and candidate.yes_no and candidate.ask.form != COUNTS and speakers:
+            found = speakers[0].side
+        if found is None or found == THIRD:
+            named = self._defender(speakers) if self.role == DEFENDER else self._attacker(speakers)
+            found = self._main(mentions) if named is None or named == THIRD else named
+            if not speakers and not candidate.yes_no:
+                return found
+        return other(found) if candidate.of_foe and (speakers or candidate.yes_no) else found
+
+    def _is_asked_about(self, mention: Mention) -> bool:
+        """ "My AC", "the orc's AC", "AC of the ranger"."""
+        if mention.owns:
+            return self._owns_question(mention)
+        for piece in self.row.before(mention.first):
+            if piece.has("of", "for") and not piece.fact:
+                previous = self.row.previous(piece)
+                return bool(previous and previous.at in self.candidate.claimed)
+            if piece.has("strikes", "versus") or not (piece.fact or piece.has(*BEFORE_A_NOUN)):
+                break
+        following = self.row.following(mention.pieces[-1])
+        return bool(mention.verb is None and mention.first.is_noun and following and following.has("jargon") and following.at in self.candidate.claimed)
+
+    def _defender(self, speakers: list[Mention]) -> int | None:
+        asked = [b for b in self.blows.values() if b.piece in self.candidate.core and b.attacker is not None and b.aimed]
+        if asked and asked[0].attacker is not None:
+            return other(asked[0].attacker)
+        for speaker in speakers:
+            hits = any(piece.has("strikes", "needs") for piece in self.row.after(speaker.pieces[-1]))
+            charges = any(b.attacker == speaker.side and b.piece.at not in self.candidate.claimed for b in self.blows.values())
+            if speaker.side is not None:
+                return other(speaker.side) if hits and not (charges and speaker.side == OURS) else speaker.side
+        geared = {OURS if tie.side is None else tie.side for at, tie in self.ties.items() if self._wears(at, tie)}
+        if len(geared) == 1:
+            return geared.pop()
+        aimed = [blow.attacker for blow in self.blows.values() if blow.aimed and blow.attacker is not None]
+        return other(aimed[-1]) if aimed else None
+
+    def _wears(self, at: int, tie: Tie) -> bool:
+        fact, first = self.row[at].fact, self.cast.mentions[0].first.at if self.cast.mentions else at + 1
+        sure = tie.how in (FIRM, LISTED) or (tie.how == LOOSE and at < first)
+        return sure and fact is not None and fact.gear and self._leaning(self.row[at]) == DEFENDER
+
+    def _attacker(self, speakers: list[Mention]) -> int | None:
+        asked = [b for b in self.blows.values() if b.piece in self.candidate.core and b.aimed]
+        if asked:
+            return THEIRS if asked[0].attacker is None else asked[0].attacker
+        if speakers:
+            return speakers[0].side
+        attackers = [blow.attacker for blow in self.blows.values() if blow.aimed or blow.attacker == OURS]
+        if OURS in attackers:
+            return OURS
+        return attackers[-1] if attackers else None
+
+    def _main(self, mentions: list[Mention]) -> int:
+        if self.cast.last is not None:
+            return self.cast.last
+        if not mentions or mentions[0].side is None:
+            return OURS
+        first, side = mentions[0], mentions[0].side
+        if first.verb and (first.actor is None or first.actor.side is None):
+            return other(side)
+        traits = first.creature.traits if first.creature else set()
+        if traits & {ATTACKER, DEFENDER}:
+            return side if self.role in traits else other(side)
+        before = any(at < first.first.at and tie.how == LOOSE and self.row[at].fact for at, tie in self.ties.items())
+        if side == THEIRS and (before or any(mention.side == OURS and not mention.verb for mention in mentions)):
+            return OURS
+        own = [self._leaning(self.row[at]) for at, tie in self.ties.items() if tie == (FIRM, side) and not self.row[at].is_noun]
+        target = self.role == ATTACKER and side == THEIRS and own and all(leaning == DEFENDER for leaning in own)
+        return other(side) if target and not self.candidate.yes_no else side

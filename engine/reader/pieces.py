@@ -1,0 +1,105 @@
+"""A line as the reader holds it: a row of pieces, each a known phrase, a figure or an unknown word."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from engine.model import Fact, Rulebook, split_key
+from engine.tokens import Token
+
+POSSESSIVES = frozenset({"my", "his", "its"})
+PRONOUNS = frozenset({"me", "he", "him", "it"})
+NOUNS = frozenset({"person", "foe", "attacker", "defender", "ally", "name", "stranger"})
+BEFORE_A_NOUN = POSSESSIVES | {"article", "colour"}
+
+
+class Piece:
+    __slots__ = (
+        "asking", "at", "extra", "fact", "factor", "first", "key", "last", "named", "opener", "option", "parts",
+        "possessive", "rulesets", "saved", "segment", "sentence", "sets", "text", "tokens",
+    )  # fmt: skip
+
+    def __init__(self, tokens: Sequence[Token], first: int, line: str) -> None:
+        self.tokens = tokens
+        self.first = first  # its place among the line's tokens
+        self.last = first + len(tokens) - 1
+        self.text = line[tokens[0].start : tokens[-1].end]
+        self.key = ""  # the phrase that it matched
+        self.at = 0  # its place among the pieces
+        self.parts: set[str] = set()  # of speech
+        self.sets: list[tuple[str, Any]] = []
+        self.fact: Fact | None = None  # the first fact that it sets or names
+        self.named = False  # a fact's name without a value: "dex"
+        self.extra = ""  # the quantity that its figure modifies
+        self.factor = ""
+        self.option = ""
+        self.rulesets: list[str] = []
+        self.saved = ""  # a saved character's name
+        self.possessive = ""  # one that stands inside the phrase
+        self.segment = 0  # between commas, or clause words
+        self.sentence = 0
+        self.opener = ""  # the mark before its segment
+        self.asking = False  # its sentence ends in a question mark
+
+    def has(self, *parts: str) -> bool:
+        return not self.parts.isdisjoint(parts)
+
+    @property
+    def figure(self) -> Token | None:
+        return next((token for token in self.tokens if token.slot), None)
+
+    @property
+    def is_noun(self) -> bool:
+        return bool(self.parts & NOUNS) or bool(self.fact and self.fact.names and self.sets)
+
+    @property
+    def is_unknown(self) -> bool:
+        return "unknown" in self.parts
+
+    def take(self, book: Rulebook, key: str, value: Any) -> None:
+        self.sets.append((key, value))
+        self.fact = self.fact or book.facts[split_key(key)[1]]
+
+    def __repr__(self) -> str:
+        return f"<{self.text} {' '.join(sorted(self.parts))} {self.sets or ''}>"
+
+
+class Row(list[Piece]):
+    """Walks never leave a segment, and are short, so that reading takes time in step with the line's length."""
+
+    REACH = 12
+
+    def before(self, piece: Piece) -> Iterator[Piece]:
+        for at in range(piece.at - 1, max(piece.at - self.REACH, 0) - 1, -1):
+            if self[at].segment != piece.segment:
+                return
+            yield self[at]
+
+    def after(self, piece: Piece) -> Iterator[Piece]:
+        for other in self[piece.at + 1 : piece.at + self.REACH]:
+            if other.segment != piece.segment:
+                return
+            yield other
+
+    def previous(self, piece: Piece, *skipping: str) -> Piece | None:
+        return next((other for other in self.before(piece) if other.fact or not other.has(*skipping)), None)
+
+    def following(self, piece: Piece, *skipping: str) -> Piece | None:
+        return next((other for other in self.after(piece) if other.fact or not other.has(*skipping)), None)
+
+    def preceded(self, piece: Piece, *parts: str, skipping: Sequence[str] = ()) -> bool:
+        return _reaches(self.before(piece), parts, skipping)
+
+    def followed(self, piece: Piece, *parts: str, skipping: Sequence[str] = ()) -> bool:
+        return _reaches(self.after(piece), parts, skipping)
+
+    def segment_of(self, piece: Piece) -> list[Piece]:
+        return [*reversed(list(self.before(piece))), piece, *self.after(piece)]
+
+
+def _reaches(pieces: Iterator[Piece], parts: Sequence[str], skipping: Sequence[str]) -> bool:
+    for piece in pieces:
+        if piece.has(*parts):
+            return True
+        if piece.fact or not piece.has(*skipping):
+            return False
+    return False

@@ -1,0 +1,41 @@
+"""What a line was understood to say."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from engine.model import ALLY, FOE, SELF, Extra, Situation
+from engine.reader.asks import Ask
+from engine.reader.cast import OURS, THIRD, Known, other
+from engine.reader.extras import Stated
+from engine.reader.statements import SCENE
+
+
+class Unread(NamedTuple):
+    text: str
+    start: int  # in the line that it came from; -1 when that was an earlier one
+    end: int
+    asking: bool = False  # it stands in the asking clause, so the question itself may be another
+
+
+class Reading(NamedTuple):
+    ask: Ask | None = None  # None: the line asks nothing that can be computed
+    slots: tuple[Mapping[str, Any], ...] = ({}, {}, {}, {})  # our side, theirs, a third party, the scene
+    subject: int = OURS
+    extras: tuple[Stated, ...] = ()
+    options: Mapping[str, bool] = {}
+    unread: tuple[Unread, ...] = ()
+    problems: tuple[str, ...] = ()  # contradictions and impossible figures
+    wanted: tuple[tuple[int, str], ...] = ()  # facts named without a value
+    known: tuple[Known, ...] = ()
+    phrases: tuple[str, ...] = ()
+    repairs: tuple[str, ...] = ()
+    continued: bool = False  # it builds on the line before
+    missing: tuple[str, ...] = ()  # keys that the reply to it asked for
+
+    def key(self, slot: int, name: str) -> str:
+        return {self.subject: SELF, other(self.subject): FOE, THIRD: ALLY, SCENE: SELF}[slot] + name
+
+    def situation(self, options: Mapping[str, bool]) -> Situation:
+        facts = {self.key(slot, name): value for slot, held in enumerate(self.slots) for name, value in held.items()}
+        extras = tuple(Extra(self.key(e.side, e.quantity), e.amount, e.label, e.factor) for e in self.extras)
+        return Situation(facts, extras, {**options, **self.options})

@@ -1,0 +1,85 @@
+"""Mending typing slips and clipped phrases. One real word is never turned into another."""
+
+from collections.abc import Callable, Collection, Iterator
+
+from engine.model import Lexicon
+from engine.reader.match import find
+from engine.tokens import Token, stem, tokenize
+
+MOST_REPAIRS = 12  # in one line
+SHORTEST_ALONE = 4  # letters; a shorter slip is mended only if that completes a phrase
+TWO_SLIPS_FROM = 8  # letters
+
+
+def repaired(
+    tokens: list[Token], lexicon: Lexicon, is_english: Callable[[str], bool], keep: Collection[str]
+) -> tuple[list[Token], list[str]]:
+    """The mended tokens, and what was changed. Words in `keep` are names."""
+    mended: list[Token] = []
+    changes: list[str] = []
+    tries = 0
+    for at, token in enumerate(tokens):
+        strange = token.text.isalpha() and len(token.text) > 2 and token.key not in lexicon.words
+        words = None
+        if strange and token.text not in keep and tries < MOST_REPAIRS:
+            tries += 1
+            words = _mend(token, mended[-3:], tokens[at + 1 : at + 4], lexicon, is_english)
+        mended += words or [token]
+        if words:
+            changes.append(f'"{token.text}" as "{" ".join(word.text for word in words)}"')
+    return mended, changes
+
+
+def _mend(
+    token: Token, before: list[Token], after: list[Token], lexicon: Lexicon, is_english: Callable[[str], bool]
+) -> list[Token] | None:
+    ranked = []
+    for slips, text in _candidates(token.text, lexicon):
+        words = [word._replace(start=token.start, end=token.end) for word in tokenize(text, lexicon.spellings)]
+        span, meaning = _widest_phrase([*before, *words, *after], len(before), len(words), lexicon)
+        # A capital may be a name, and three letters could be anything.
+        needs_company = len(token.text) < SHORTEST_ALONE + 2 * token.capital or (" " in text and slips == 0)
+        if span > 1 or (span and not needs_company):
+            is_fact = any(sense.kind in ("facts", "name") for sense in lexicon.phrases.get(meaning, ()))
+            ranked.append(((-span, slips, not is_fact), lexicon.phrases.get(meaning, ()), words))
+    if not ranked or is_english(token.text):
+        return None
+    rank, senses, words = min(ranked, key=lambda entry: entry[0])
+    torn = not rank[2] and any(other == rank and meant != senses for other, meant, _ in ranked)
+    return None if torn else words
+
+
+def _candidates(word: str, lexicon: Lexicon) -> Iterator[tuple[int, str]]:
+    for cut in range(2, len(word) - 1):
+        if stem(word[:cut]) in lexicon.words and (stem(word[cut:]) in lexicon.words or word[cut:] in lexicon.spellings):
+            yield 0, f"{word[:cut]} {word[cut:]}"
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    known = [*lexicon.words.values(), *lexicon.spellings]
+    most = 2 if len(word) >= TWO_SLIPS_FROM else 1
+    for typed in dict.fromkeys((word, stem(word))):
+        for text, slips, _ in process.extract(typed, known, scorer=OSA.distance, score_cutoff=most, limit=8):
+            if text[0] == word[0] or (slips == 1 and len(word) > SHORTEST_ALONE + 1) or text[:2] == word[1::-1]:
+                yield int(slips), text
+
+
+def _widest_phrase(tokens: list[Token], at: int, length: int, lexicon: Lexicon) -> tuple[int, str]:
+    widest = (0, "")
+    for among in (lexicon.cue_phrases, lexicon.phrases):
+        for start in range(at + 1):
+            for match in find(tokens, start, lexicon, among):
+                if match.end >= at + length and match.end - start >= widest[0]:
+                    widest = (match.end - start, match.key)
+    return widest
+
+
+def completed(word: str, nearby: Collection[str], lexicon: Lexicon) -> str | None:
+    """ "Not full defense, just active": a lone word borrows the rest of a phrase that was used nearby."""
+    for phrase in nearby:
+        first, *middle = phrase.split()
+        for key in (" ".join([word, *middle]), " ".join([first, *middle[:-1], word])) if middle else ():
+            senses, model = lexicon.phrases.get(key, ()), lexicon.phrases.get(phrase, ())
+            if {s.sets[0][0] for s in senses if s.sets} & {s.sets[0][0] for s in model if s.sets}:
+                return key
+    return None

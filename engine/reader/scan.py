@@ -1,0 +1,152 @@
+"""A line to a row of pieces, cut into sentences and segments, with its names and counts marked."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from engine.model import Rulebook
+from engine.reader.match import Match, cover, find, plus_of, values
+from engine.reader.pieces import POSSESSIVES, Piece, Row
+from engine.reader.repair import completed, repaired
+from engine.tokens import NUMBER, Token, tokenize
+
+SENTENCE_ENDS = frozenset(".?!;…")
+SEGMENT_ENDS = frozenset(",:()[]-|>")
+VERBS = ("be", "has", "asks", "strikes", "owner", "can", "uses", "gets", "loses", "relative")
+
+
+class Scan(NamedTuple):
+    tokens: list[Token]
+    row: Row
+    repairs: list[str]
+
+
+def scan(
+    line: str, book: Rulebook, is_english: Callable[[str], bool], saved: Collection[str] = (), recent: Sequence[str] = ()
+) -> Scan:
+    """`saved` are the names of saved characters, and `recent` the phrases of the line before."""
+    tokens, names = _with_names(tokenize(line, book.lexicon.spellings), saved, book)
+    tokens, repairs = repaired(tokens, book.lexicon, is_english, names)
+    row, start = Row(), 0
+    segment, sentence, opener, sentence_start = 0, 0, "", 0
+    for match in cover(tokens, book):
+        piece = Piece(tokens[start : match.end], start, line)
+        start, mark = match.end, piece.tokens[0].text
+        if not match.key and not piece.figure and not mark[0].isalnum() and mark not in names:
+            if mark in SENTENCE_ENDS:
+                for earlier in row[sentence_start:]:
+                    earlier.asking = mark == "?"
+                sentence, sentence_start = sentence + 1, len(row)
+            if mark in SENTENCE_ENDS or mark in SEGMENT_ENDS:
+                segment, opener = segment + 1, mark
+            continue
+        if match.key:
+            _explain(piece, match, book)
+        elif mark in names:
+            piece.saved = names[mark]
+            piece.parts.add("name")
+        else:
+            piece.parts.add("figure" if piece.figure else "unknown")
+        if piece.has("clause", "while") and row and row[-1].segment == segment:
+            segment, opener = segment + 1, ""
+        piece.at, piece.segment, piece.sentence, piece.opener = len(row), segment, sentence, opener
+        row.append(piece)
+    _complete_clipped(row, book, recent)
+    _mark_names(row, is_english)
+    _mark_counts(row, book)
+    return Scan(tokens, row, repairs)
+
+
+def _with_names(tokens: list[Token], saved: Collection[str], book: Rulebook) -> tuple[list[Token], dict[str, str]]:
+    """A saved name becomes one token that no phrase can match, even if the character is called Wolf."""
+    names: dict[str, str] = {}
+    for name in sorted(saved, key=len, reverse=True):
+        words = [token.text for token in tokenize(name, book.lexicon.spellings)]
+        for at in range(len(tokens) - len(words), -1, -1) if words else ():
+            if [token.text for token in tokens[at : at + len(words)]] == words:
+                key = f"\0{name}"
+                names[key] = name
+                tokens[at : at + len(words)] = [Token(key, key, tokens[at].start, tokens[at + len(words) - 1].end)]
+    return tokens, names
+
+
+def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
+    piece.key = match.key
+    senses = book.lexicon.phrases[match.key]
+    for sense in senses:
+        if sense.kind == "facts":
+            for key, value in values(sense, match.figures) or ():
+                piece.take(book, key, value)
+        elif sense.kind == "ruleset":
+            piece.rulesets.append(sense.target)
+        elif sense.kind in ("extra", "factor", "option"):
+            setattr(piece, sense.kind, sense.target)
+        elif sense.kind != "name":
+            piece.parts.add(sense.kind)
+    if not piece.sets and (name := next((sense.target for sense in senses if sense.kind == "name"), "")):
+        piece.fact, piece.named = book.facts[name], True
+    if match.plus is not None:
+        piece.take(book, plus_of(senses, book), match.plus)
+    if piece.fact or piece.option or piece.factor or piece.rulesets:
+        piece.parts -= {"glue", "colour", "thing", "jargon", "elsewhere"}  # a game's meaning outranks English's
+    for at in range(len(piece.tokens) - 1) if len(piece.tokens) > 1 and piece.fact else ():
+        for inner in find(piece.tokens[at : at + 1], 0, book.lexicon, book.lexicon.skippable):
+            owners = {sense.kind for sense in book.lexicon.phrases[inner.key]} & POSSESSIVES
+            piece.possessive = piece.possessive or next(iter(owners), "")
+
+
+def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
+    nearby = dict.fromkeys([*(piece.key for piece in row if piece.sets and " " in piece.key), *recent])
+    for piece in row:
+        alone = piece.is_unknown and not any(other.fact or other.is_unknown for other in list(row.after(piece))[:1])
+        if alone and (key := completed(piece.tokens[0].key, nearby, book.lexicon)) and "#" not in key:
+            piece.parts.clear()
+            _explain(piece, Match(0, key), book)
+
+
+def _mark_names(row: Row, is_english: Callable[[str], bool]) -> None:
+    """An unknown word is a creature only where a creature would stand."""
+    shouted = all(piece.tokens[0].capital for piece in row if piece.is_unknown or piece.has("glue", "in", "article"))
+    names: set[str] = set()
+    for piece in row:
+        if not piece.is_unknown:
+            continue
+        word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
+        owned = row.preceded(piece, "article", *POSSESSIVES, skipping=("colour", "unknown"))
+        acts = row.followed(piece, *VERBS, skipping=("glue",))
+        struck = row.preceded(piece, "strikes", "by", skipping=("article", "colour"))
+        if row.preceded(piece, "with", "in", "has", skipping=("article", "colour", "unknown", *POSSESSIVES)):
+            struck, acts = False, acts and row.followed(piece, "owner")
+        if owned:
+            if row.followed(piece, "strikes", "owner") or (struck and row.preceded(piece, "article")):
+                piece.parts = {"stranger"}
+            continue
+        after_gear = bool(previous and ((previous.fact and not previous.is_noun) or previous.has("and", "thing")))
+        opens = piece.at == 0 or not any(other.fact or other.is_noun for other in row[: min(piece.at, Row.REACH)])
+        introduced = bool(previous and (previous.is_noun or previous.has("can", "asks", "versus", "name_follows")))
+        described = bool(following and (following.has("in", "with", "article") or following.is_noun or following.fact))
+        asked_about = bool(previous and previous.has("preposition") and row[piece.at - 2].has("jargon"))
+        stands = (acts and not after_gear) or (struck and not acts) or (word.capital and (introduced or asked_about))
+        starts = (opens or previous is None) and (described or (opens and following is None)) and not after_gear
+        if word.text in names or (stands and (word.capital or not is_english(word.text))):
+            piece.parts = {"name"}
+        elif starts and word.capital and not (following and following.fact and following.fact.gear and shouted):
+            before_gear = bool(following and following.fact and following.fact.gear)
+            if not before_gear and (not is_english(word.text) or (following and following.has("in", "with"))):
+                piece.parts = {"name"}
+        elif opens and following and following.has("in", "with") and not is_english(word.text):
+            piece.parts = {"name"}
+        if piece.has("name"):
+            names.add(word.text)
+
+
+def _mark_counts(row: Row, book: Rulebook) -> None:
+    """ "7 hobgoblins", "3 of us"."""
+    fact = book.features.get("reader", {}).get("count")
+    for piece in row if fact else ():
+        if piece.has("figure") and piece.tokens[0].slot == NUMBER:
+            for other in row.after(piece):
+                if other.is_noun or other.has("me", "it"):
+                    piece.parts = {"count"}
+                    piece.take(book, fact, piece.tokens[0].numbers[0])
+                if piece.sets or not (other.has("colour", "of", "article", "glue") or (other.fact and not other.has("strikes"))):
+                    break

@@ -1,0 +1,176 @@
+"""Pieces to facts: negations, corrections, contradictions and impossible figures."""
+
+from collections.abc import Collection
+from typing import Any
+
+from engine.model import ALLY, FOE, Fact, Rulebook, split_key
+from engine.reader.cast import THIRD, other
+from engine.reader.owners import Owners
+from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
+from engine.values import is_number
+from engine.wording import shown
+
+SCENE = 3
+DENIED, TAKEN_AWAY = "denied", "taken away"
+BETWEEN_NOT_AND_FACT = (*BEFORE_A_NOUN, "glue", "with", "in", "has", "be", "uses", "gets", "to", "allowed")
+
+
+def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
+    """The pieces that the line says are not so."""
+    negated: dict[int, str] = {}
+    for piece in row:
+        if piece.at in claimed or piece.fact:
+            continue
+        if piece.has("not", "loses"):
+            target = next((p for p in row.after(piece) if p.fact or p.option or not p.has(*BETWEEN_NOT_AND_FACT)), None)
+            if target and target.has("loses") and piece.has("not"):  # "hasn't lost his shield"
+                claimed = {*claimed, target.at}
+                continue
+            if target and target.has("it") and piece.has("loses"):
+                target = next((p for p in reversed(row[: piece.at]) if p.fact and p.fact.gear), None)
+            while target and (piece.has("not") or _can_be_lost(target)):
+                negated[target.at] = DENIED if piece.has("not") and not _is_definite(row, piece) else TAKEN_AWAY
+                joiner = row.following(target)
+                listed = joiner and (joiner.has("or") or (joiner.has("and") and piece.has("loses")))
+                target = row.following(joiner, *BEFORE_A_NOUN) if joiner and listed else None
+        if piece.has("gone", "switched_off") and not (piece.has("loses") and row.followed(piece, *BEFORE_A_NOUN)):
+            target = row.previous(piece, "be", "has", "glue", "change", "owner")
+            after = row.following(piece)
+            if target and (target.option or (piece.has("gone") and _can_be_lost(target) and not (after and after.at in negated))):
+                negated[target.at] = TAKEN_AWAY
+    return negated
+
+
+def _is_definite(row: Row, piece: Piece) -> bool:
+    """ "Without the shield" takes away a shield that was mentioned; "no shield" contradicts it."""
+    return row.followed(piece, *BEFORE_A_NOUN, "uses", "with") or len(piece.tokens) > 1
+
+
+def _can_be_lost(piece: Piece) -> bool:
+    fact = piece.fact
+    return piece.has("thing") or bool(fact and not piece.is_noun and (fact.gear or fact.action or piece.named or not fact.plain))
+
+
+class Statements:
+    def __init__(self, book: Rulebook, slots: list[dict[str, Any]]) -> None:
+        """`slots` hold what is already known of each side and of the scene; this line's facts replace those."""
+        self.book = book
+        self.slots = slots
+        self.problems: list[str] = []
+        self.wanted: list[tuple[int, str]] = []  # named without a value
+        self._said: dict[tuple[int, str], Piece] = {}
+        self._denied: dict[tuple[int, str], Piece] = {}
+
+    def read(self, row: Row, owners: Owners, claimed: Collection[int], negated: dict[int, str]) -> None:
+        self.row, self.core = row, owners.candidate.core
+        for piece in row:
+            if piece.fact is None or piece.at in claimed:
+                continue
+            side = owners.side_of(piece)
+            pairs = piece.sets[:1] if piece.at in negated else piece.sets
+            if piece.named and piece.at in negated:
+                self._deny(self._slot(side, piece.fact.name), piece.fact, None, piece, negated[piece.at])
+                continue
+            if piece.named:
+                self.wanted.append((self._slot(side, piece.fact.name), piece.fact.name))
+            for place, (key, value) in enumerate(pairs):
+                fact, slot = self.book.facts[split_key(key)[1]], self._slot(side, key)
+                if piece.at in negated:
+                    self._deny(slot, fact, value, piece, negated[piece.at])
+                elif place == 0 or piece.figure or fact.name not in self.slots[slot] or not fact.values:
+                    self._state(slot, fact, value, piece)
+
+    def _slot(self, side: int, key: str) -> int:
+        role, name = split_key(key)
+        if self.book.facts[name].scene:
+            return SCENE
+        return THIRD if role == ALLY else other(side) if role == FOE else side
+
+    def _state(self, slot: int, fact: Fact, value: Any, piece: Piece) -> None:
+        facts, earlier = self.slots[slot], self._said.get((slot, fact.name))
+        if fact.range and is_number(value) and not fact.range[0] <= value <= fact.range[1]:
+            low, high = fact.range
+            self.problems.append(f'"{piece.text}" cannot be right: {fact.label} runs from {low} to {high}.')
+            return
+        old = facts.get(fact.name)
+        if fact.past and self._is_past(piece):
+            facts[fact.past] = value
+            return
+        if fact.type == "list":
+            value = (*(old or ()), *(item for item in value if item not in (old or ()) or piece.figure))
+        elif old is not None and old != fact.none and _is_vaguer(fact, value, old):
+            return
+        elif earlier and old is not None and old != value and not _is_vaguer(fact, old, value):
+            between = self.row[earlier.at + 1 : piece.at + 3]
+            if fact.past and any(p.has("change") for p in (*self.row.before(earlier), *between)):
+                facts[fact.past] = old
+            elif self._is_corrected(earlier, piece):
+                pass
+            elif fact.second:
+                facts[fact.second] = value
+                return
+            elif not (fact.plain and piece.has("count")):
+                self._contradiction(fact, old, value)
+        elif (denial := self._denied.get((slot, fact.name))) and not self._is_corrected(denial, piece):
+            if value == (denial.sets[0][1] if denial.sets else None) and not self._only_referred_to(piece):
+                self._contradiction(fact, old, value)
+            if self._only_referred_to(piece) and denial.sets and value == denial.sets[0][1]:
+                return
+        if old not in (None, value) and fact.plus and not earlier and not _is_vaguer(fact, old, value):
+            facts.pop(fact.plus, None)  # the new armor is not the old armor's +1
+        facts[fact.name] = value
+        self._said[slot, fact.name] = piece
+
+    def _only_referred_to(self, piece: Piece) -> bool:
+        return piece in self.core
+
+    def _deny(self, slot: int, fact: Fact, value: Any, piece: Piece, how: str) -> None:
+        facts, earlier = self.slots[slot], self._said.get((slot, fact.name))
+        old = facts.get(fact.name)
+        if fact.type == "flag":
+            if earlier and old == value and how == DENIED and not self._is_corrected(earlier, piece):
+                self._contradiction(fact, old, not value)
+            facts[fact.name] = not value
+            return
+        if fact.type == "list":
+            facts[fact.name] = tuple(item for item in old or () if value and item not in value)
+            return
+        if old is not None and value is not None and old != value and not _is_vaguer(fact, value, old):
+            return  # "a medium shield, not a body shield"
+        if earlier and old != fact.none and how == DENIED and not self._is_corrected(earlier, piece):
+            self._contradiction(fact, old, fact.none)
+        facts.pop(fact.name, None)
+        facts.pop(fact.plus, None)
+        self._said.pop((slot, fact.name), None)
+        whole = value in (None, fact.default) or fact.default == fact.none or (how == TAKEN_AWAY and fact.default is None)
+        if whole and fact.none is not None:
+            facts[fact.name] = fact.none
+            self._denied[slot, fact.name] = piece
+
+    def _contradiction(self, fact: Fact, one: Any, another: Any) -> None:
+        first, second = (f"no {fact.label}" if value is None else shown(fact, value) for value in (one, another))
+        self.problems.append(f"I read both {first} and {second} for the same creature. Which is it?")
+
+    def _is_corrected(self, earlier: Piece, piece: Piece) -> bool:
+        marks = ("correction", "change", "contrast", "supposing")
+        between = self.row[earlier.at + 1 : piece.at] + list(self.row.after(piece))
+        hypothetical = earlier.sentence != piece.sentence and piece.asking
+        return hypothetical or any(other.has(*marks) for other in between) or self.row.preceded(earlier, "usually", "past", skipping=("in", "with", "be", "article"))
+
+    def _is_past(self, piece: Piece) -> bool:
+        """The nearest word of time decides: "was on full attack last round and now active defense"."""
+        if self.row.preceded(piece, "from", skipping=("article",)) and any(p.has("change") for p in self.row.before(piece)):
+            return True
+        after = next((p for p in self.row.after(piece) if p.has("past", "change", "and") or p.fact), None)
+        if after and after.has("past") and not after.has("be"):
+            return True
+        before = next((p for p in self.row.before(piece) if p.has("past", "change", "supposing")), None)
+        return bool(before and before.has("past") and not (after and after.has("change") and len(after.tokens) > 1))
+
+
+def _is_vaguer(fact: Fact, one: Any, another: Any) -> bool:
+    """ "His shield" adds nothing to "body shield"; but a bow is not a vaguer long sword."""
+    if one not in fact.values or another not in fact.values or not fact.values[one].vague or another == fact.none:
+        return False
+    vague, exact = fact.values[one], fact.values[another]
+    return not fact.second or one == fact.default or vague.label in exact.label.split()

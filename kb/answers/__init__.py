@@ -1,0 +1,1 @@
+"""From a reading or a result to a reply."""

@@ -1,0 +1,101 @@
+"""One line under one ruleset: its readings are tried in turn until one is ruled on."""
+
+import importlib
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.model import Rulebook, split_key
+from engine.reader.asks import VALUE
+from engine.reader.cast import THIRD, other
+from engine.reader.read import Reader
+from engine.reader.reading import Reading, Unread
+from engine.reader.statements import SCENE
+from engine.values import is_number
+from engine.verdict import keys_read
+from engine.wording import shown
+from kb.answers.ruling import Ruling, question_for
+from kb.reply import Reply
+
+if TYPE_CHECKING:
+    from kb.lawyer import Lawyer
+
+MOST_READINGS = 12
+
+
+class Heard(NamedTuple):
+    reply: Reply
+    reading: Reading
+    substantial: bool  # the ruleset had something of its own to say, even if a word went unread
+
+    @property
+    def is_settled(self) -> bool:
+        return self.reply.status in ("answered", "unsettled", "lookup")
+
+
+def hear(lawyer: "Lawyer", reader: Reader, line: str, options: dict[str, bool]) -> Heard | None:
+    """None when the line asks nothing that this ruleset can compute."""
+    first: Heard | None = None
+    for _, reading in zip(range(MOST_READINGS), reader.readings(), strict=False):
+        heard = _ruled(lawyer, reader, line, reading, options)
+        # A later reading may only overturn a request for facts by supplying them.
+        if heard and heard.is_settled and (first is None or first.reading.ask == reading.ask or first.reply.unread):
+            return heard
+        first = first or heard
+    return first
+
+
+def understood(book: Rulebook, reading: Reading) -> tuple[str, ...]:
+    found = []
+    for slot, whose in ((reading.subject, ""), (SCENE, ""), (other(reading.subject), "foe: "), (THIRD, "ally: ")):
+        facts = reading.slots[slot]
+        words = [shown(book.facts[name], value) for name, value in facts.items() if value != ()]
+        words += [f"{e.amount:+} {book.facts[e.quantity].label} ({e.label})" for e in reading.extras if e.side == slot]
+        found += [whose + words[0], *words[1:]] if words else []
+    return (*(book.options[name].label + " (off)" * (not on) for name, on in reading.options.items()), *found)
+
+
+def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, options: dict[str, bool]) -> Heard | None:
+    book, ask = reader.book, reading.ask
+    if ask is None or any(word.asking for word in reading.unread):
+        return None
+    unread = (*reading.unread, *_without_figures(book, reading))
+    base = Reply(line, "needs_info", "", book.ruleset, understood=understood(book, reading), unread=tuple(w.text for w in unread))
+    if reading.repairs:
+        base = base._replace(assumed=(f"read {', '.join(reading.repairs)}",))
+    situation, fact = reading.situation(options), book.facts.get(ask.question)
+    described = any(name for facts in reading.slots for name in facts if not book.facts[name].action or not book.facts[name].plain)
+    if reading.problems:
+        return Heard(base._replace(summary=reading.problems[0]), reading, True)
+    if fact and fact.handler and ask.form == VALUE and not unread:
+        handler = importlib.import_module(f"kb.answers.{fact.handler}")
+        reply = handler.answer(lawyer, book, situation, fact, base)
+        return Heard(reply, reading, True) if reply else None
+    ruling = Ruling(lawyer, book, situation, ask)
+    defining = reader.clause.head and reader.clause.head.has("define") and not reading.known and not reading.continued
+    if (ruling.is_silent and not (unread and described and fact and fact.type != "flag")) or (not described and (unread or (defining and ruling.missing))):
+        return None
+    if defining and not described and not reading.extras and fact and fact.signed:
+        return None  # "what is initiative?" is not answered with +0
+    reading = reading._replace(missing=ruling.missing)
+    informative = any(change.amount for change in ruling.result.changes) or bool(ruling.missing and described)
+    if unread:
+        provisional = f"without that: {ruling.headline()}" if is_number(ruling.value) or isinstance(ruling.value, bool) else ""
+        return Heard(base._replace(summary=_about(unread), detail=provisional), reading, informative)
+    if reading.wanted and fact:
+        consulted = keys_read(book, book.by_answer.get(fact.name, ()))
+        for key in (reading.key(slot, name) for slot, name in reading.wanted):
+            wanted = book.facts[split_key(key)[1]]
+            if key in consulted and key not in situation.facts and wanted.type == "number" and wanted.sample is not None:
+                return Heard(base._replace(summary=question_for(book, key)), reading._replace(missing=(key,)), True)
+    reply = ruling.reply(base)
+    return Heard(reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed)))), reading, True)
+
+
+def _without_figures(book: Rulebook, reading: Reading) -> list[Unread]:
+    """Facts that the reader knows from another game, and that no rule of this one consults."""
+    facts = ((book.facts[name], value) for held in reading.slots for name, value in held.items())
+    return [Unread(shown(f, value), -1, -1) for f, value in facts if value and not f.plain and f.name not in book.consulted]
+
+
+def _about(unread: tuple[Unread, ...]) -> str:
+    words = " or ".join(f'"{word.text}"' for word in unread[:3])
+    return f'I have no figure for {words}. Give its effect, as in "+1 bonus", or say "ignore it".'

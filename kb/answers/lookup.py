@@ -1,0 +1,65 @@
+"""When nothing can be computed: the passages that bear on the line, or a plain statement that none does."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from engine.model import MAY, Rulebook, split_key
+from engine.reader.clause import FRAGMENT, YES_NO
+from engine.reader.read import Reader
+from kb.answers.hearing import understood
+from kb.conversation import Conversation
+from kb.reply import Reply
+
+if TYPE_CHECKING:
+    from kb.lawyer import Lawyer
+
+
+def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Reader]) -> Reply:
+    """`readers` hold the line as each ruleset in question reads it; the first is the one in force."""
+    touched: Counter[str] = Counter()
+    for reader in readers:
+        touched |= _touched(reader.book, (pair for piece in reader.row if not piece.is_noun for pair in piece.sets))
+    citations = lawyer.with_rules(lawyer.shelf.lookup(line, ruleset, touched))
+    book, reading = readers[0].book, readers[0].description()
+    if not citations:
+        return not_covered(line, book, "Nothing here bears on that.")._replace(understood=understood(book, reading))
+    texts = lawyer.shelf.texts.passages
+    rulesets = texts[citations[0].passage].rulesets if citations[0].passage in texts else (book.ruleset,)
+    found_in = book.ruleset if book.ruleset in rulesets else rulesets[0]
+    summary = "I cannot rule on that as put. These passages come closest" if readers[0].clause.form == YES_NO else citations[0].section
+    detail = "" if found_in == book.ruleset else f"in {lawyer.rulesets[found_in]}"
+    return Reply(line, "lookup", summary or "Passages", found_in, detail=detail, citations=tuple(citations))
+
+
+def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -> Reply | None:
+    """A line that only names a game or an option, or only describes someone, sets the scene for the next."""
+    book, row = reader.book, reader.row
+    if reader.clause.form != FRAGMENT or not row or row[-1].asking or any(p.has("unknown", "thing", "lookup") for p in row):
+        return None
+    reading = reader.description()
+    describes = any(p.is_noun or p.has("me") for p in row) and sum(map(len, reading.slots)) > 1
+    if not (describes or ((names_game or reading.options) and not any(reading.slots))):
+        return None
+    talk.remember(line, book.ruleset, reading)
+    summary = reading.problems[0] if reading.problems else "Noted. What would you like to know?"
+    return Reply(line, "needs_info", summary, book.ruleset, understood=understood(book, reading) or (book.name,))
+
+
+def not_covered(line: str, book: Rulebook, summary: str) -> Reply:
+    remarks = [f"{book.name} here covers {book.covers}."] if book.covers else []
+    remarks += [f"Try: {sample}" for sample in book.samples[:1]]
+    return Reply(line, "not_covered", summary, book.ruleset, remarks=tuple(remarks))
+
+
+def _touched(book: Rulebook, stated: Iterable[tuple[str, object]]) -> Counter[str]:
+    """The passages of the rules that turn on each fact named. A fact that many rules read says little."""
+    weights: Counter[str] = Counter()
+    for key, value in dict.fromkeys(stated):
+        name = split_key(key)[1]
+        rules = [r for r in book.rules.values() if r.answers == MAY + name or any(name == read for _, read in r.reads)]
+        if isinstance(value, str):
+            rules = [rule for rule in rules if repr(value) in repr(rule.when)]
+        refs = {ref for rule in rules for ref in rule.cite[:1] if ref.partition("#")[0] not in book.sources}
+        weights.update(dict.fromkeys(refs, min(1.0, 2 / max(len(refs), 1))))  # type: ignore[arg-type]
+    return weights

@@ -1,0 +1,186 @@
+"""One question about one situation, ruled on: a value, an open point, a missing fact, or silence."""
+
+from typing import TYPE_CHECKING, Any
+
+from engine.combine import CONFLICT
+from engine.evaluate import Evaluator
+from engine.formula import walk
+from engine.model import FOE, SELF, Fact, Rulebook, Situation, split_key
+from engine.reader.asks import COUNTS, EQUALS, MAY_DO, VALUE, Ask
+from engine.trace import Result
+from engine.values import SILENCE, Unknown, is_number
+from engine.verdict import broken_bars, counts, may
+from engine.wording import plain, shown
+from kb.answers.sheet import Sheet, plain_value
+from kb.reply import Reading, Reply
+
+if TYPE_CHECKING:
+    from kb.lawyer import Lawyer
+
+
+def decide(evaluator: Evaluator, ask: Ask) -> tuple[Any, Result]:
+    """The literal answer to the question as put, and the result that it rests on."""
+    if ask.form == MAY_DO:
+        result = may(evaluator, ask.deeds, ask.mentioned)
+    elif ask.form == COUNTS:
+        results = [counts(evaluator, factor, ask.question) for factor in (ask.factor, *ask.deeds)]
+        result = next((r for r in results if isinstance(r.value, Unknown) or not r.value), results[0])
+    else:
+        result = evaluator.result(ask.question)
+    value: Any = result.value
+    if isinstance(value, Unknown):
+        return value, result
+    if ask.form == COUNTS:
+        # A bonus to one side is a penalty to the other, so "no, it is the opposite" could be wrong.
+        if is_number(value) and value * ask.direction < 0:
+            return SILENCE, result
+        value = bool(value)
+    elif ask.form == EQUALS:
+        value = value == ask.claim and value is not False
+    return (value == ask.positive if isinstance(value, bool) else value), result
+
+
+class Ruling:
+    def __init__(self, lawyer: "Lawyer", book: Rulebook, situation: Situation, ask: Ask) -> None:
+        self.book, self.situation, self.ask = book, situation, ask
+        self.evaluator = Evaluator(book, situation)
+        self.value, self.result = decide(self.evaluator, ask)
+        self.consulted = list(self.evaluator.assumed)
+        self.sheet = Sheet(lawyer, self.evaluator)
+        self.fact = book.facts.get(ask.question)
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return self.value.missing if isinstance(self.value, Unknown) and not self.value.open else ()
+
+    @property
+    def is_silent(self) -> bool:
+        return isinstance(self.value, Unknown) and not (self.value.missing or self.value.open or self.value.refusals)
+
+    def reply(self, base: Reply) -> Reply:
+        if not isinstance(self.value, Unknown):
+            return self._answered(base)
+        if self.value.refusals:
+            rule = self.book.rules[self.value.refusals[0]]
+            side = next((r.side for _, r in self.result.family() if any(o.rule is rule for o in r.applied())), SELF)
+            return base._replace(status="needs_info", summary=self.sheet.words(rule.reason, side))
+        if self.value.open:
+            return self._unsettled(base, self.value.open)
+        if self.value.missing:
+            return base._replace(status="needs_info", summary=question_for(self.book, self.value.missing[0]))
+        return base._replace(status="not_covered", summary="No rule here decides that.")
+
+    def headline(self) -> str:
+        value, fact, stated = self.value, self.fact, self.result.value
+        if not isinstance(value, bool) and fact:
+            return shown(fact, value)
+        verdict = "Yes" if value else "No"
+        if self.ask.form == MAY_DO:
+            return f"{verdict}, that is {'allowed' if stated else 'not allowed'}"
+        if self.ask.form == COUNTS and fact:
+            label = self.book.factors[self.ask.factor].label
+            return f"{verdict}: {label} {'counts' if stated else 'does not count'} for {fact.label}"
+        if fact is None:
+            return verdict
+        if fact.type != "flag":
+            return f"{fact.label.capitalize()}: does not apply" if stated is False else f"{verdict}: {shown(fact, stated)}"
+        meaning = (fact.when_true if stated else fact.when_false).removeprefix("Yes").removeprefix("No")
+        return verdict + meaning if meaning[:1] in ",:" else f"{verdict}: {meaning}"
+
+    def _answered(self, base: Reply) -> Reply:
+        assumed, detail = self._assumptions()
+        fact, stated = self.fact, self.result.value
+        value = plain_value(fact, self.value) if fact else self.value
+        if isinstance(stated, bool) or self.ask.form == COUNTS or not is_number(stated):
+            reasons = [o for o in self.result.applied() if o.rule.effect or o.rule.denies or o.rule.cancels]
+            if stated is False and self.result.changes:
+                reasons = [o for o in reasons if o.rule is self.result.changes[0].rule]
+            labels = dict.fromkeys(self.sheet.words(o.rule.label, self.result.side) for o in reasons)
+            detail = "; ".join(filter(None, (*labels, detail)))
+        elif fact and fact.better == "lower" and fact.asked_of != "attacker" or (fact and fact.signed and fact.better == "lower"):
+            detail = "; ".join(filter(None, (detail, "lower is better")))
+        reply = base._replace(status="answered", value=value, summary=self.headline(), detail=detail, assumed=assumed)
+        reply = self.sheet.written(self.result, reply)
+        self._errata()
+        self._other_readings()
+        if self.ask.form != MAY_DO:
+            self._forbidden()
+        return self.sheet.finished(reply._replace(steps=reply.steps if self.ask.form in (VALUE, EQUALS) else ()))
+
+    def _again(self, situation: Situation) -> Any:
+        return decide(Evaluator(self.book, situation), self.ask)[0]
+
+    def _assumptions(self) -> tuple[tuple[str, ...], str]:
+        """Those that mattered, and how the result varies with one that has several values."""
+        assumed, details = [], []
+        for key in self.consulted:
+            fact = self.book.facts[split_key(key)[1]]
+            tried = [v for v in fact.vary or ((True, False) if fact.type == "flag" else ()) if v != fact.default]
+            others = [(value, self._again(self.situation.having({key: value}))) for value in tried]
+            if others and all(isinstance(result, Unknown) or result == self.value for _, result in others):
+                continue
+            assumed.append(("foe: " if key.startswith(FOE) and not fact.always else "") + fact.assumed)
+            if len(others) > 1:
+                shown_as = self.fact or fact
+                listed = (f"{plain(fact, v)} {plain(shown_as, r, shown_as.signed)}" for v, r in others if not isinstance(r, Unknown))
+                details.append(f"{assumed[-1]} ({', '.join(listed)})")
+        return tuple(dict.fromkeys(assumed)), "; ".join(details)
+
+    def _errata(self) -> None:
+        used = {(result.side, result.name) for _, result in self.result.family()}
+        for example in self.book.examples:
+            for side in (SELF, FOE) if example.erratum_when else ():
+                if (side, example.question) in used and example.erratum_when:
+                    asks_value = any(node[0] == "name" and node[2] == "value" for node in walk(example.erratum_when))
+                    scope = self.evaluator.scope(side)
+                    scope.so_far = self.evaluator.value(side + example.question) if asks_value else None
+                    if self.evaluator.formula(self.result.outcomes[0].rule, example.erratum_when, scope) is True:
+                        self.sheet.note("erratum", example.erratum)
+                        self.sheet.cite(example.cite, str(example.printed))
+
+    def _other_readings(self) -> None:
+        for name in sorted(self.evaluator.options_tried):
+            option = self.book.options[name]
+            if option.kind == "other_reading" and not self.evaluator.is_on(name):
+                other = self._again(self.situation._replace(options={**self.situation.options, name: True}))
+                if not isinstance(other, Unknown) and other != self.value:
+                    result = plain(self.fact or Fact(""), other, bool(self.fact and self.fact.signed))
+                    self.sheet.note("other_reading", f"{result}, if {option.label} (option {name})")
+
+    def _forbidden(self) -> None:
+        for side in (SELF, FOE):
+            for outcome in broken_bars(self.evaluator, side):
+                if self.fact and self.fact.type == "flag" or self.result.value is False:
+                    continue
+                text = self.sheet.words(outcome.rule.label, side)
+                self.sheet.note("warning", f"not allowed{' for the foe' * (side == FOE)}: {text}")
+                self.sheet.cite(outcome.rule.cite[0] if outcome.rule.cite else "", text)
+
+    def _unsettled(self, base: Reply, points: tuple[str, ...]) -> Reply:
+        readings: list[Reading] = []
+        rules = [self.book.rules[point.removeprefix(CONFLICT)] for point in points]
+        found = {o.rule.id: (r, o) for _, r in self.result.family() for o in r.outcomes}
+        for rule in rules:
+            for ref in rule.cite:
+                self.sheet.cite(ref, rule.label)
+            for each in rule.readings:
+                value = each.value == self.ask.positive if isinstance(each.value, bool) else each.value
+                cited = self.sheet.cite(each.cite, each.label)
+                readings.append(Reading(rule.id, each.label, value if isinstance(value, int | str) else None, cited))
+            if not rule.readings and rule.id in found:
+                result, outcome = found[rule.id]
+                value = plain_value(self.book.facts[result.name], outcome.amount)
+                cited = self.sheet.cite(rule.cite[0]) if rule.cite else None
+                readings.append(Reading(rule.id, self.sheet.words(rule.label, result.side), value, cited))
+        clash = points[0].startswith(CONFLICT)
+        side = found[rules[0].id][0].side if rules[0].id in found else SELF
+        summary = "Unsettled: " + ("two rules disagree" if clash else self.sheet.words(rules[0].label, side))
+        reply = base._replace(status="unsettled", summary=summary, readings=tuple(readings))
+        return self.sheet.written(self.result._replace(changes=()), reply)
+
+
+def question_for(book: Rulebook, key: str) -> str:
+    side, name = split_key(key)
+    fact = book.facts[name]
+    question = fact.ask or f"What is the {fact.label}?"
+    return f"For the foe: {question[0].lower()}{question[1:]}" if side == FOE else question

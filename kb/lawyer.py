@@ -1,0 +1,199 @@
+"""The one object that joins the engine and the corpus: a line goes in, a reply comes out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.evaluate import RuleFault
+from engine.model import Rulebook, Situation
+from engine.reader.asks import COUNTS, MAY_DO, VALUE, Ask
+from engine.reader.read import Reader
+from engine.reader.reading import Reading
+from engine.reader.scan import scan
+from kb.answers.hearing import Heard, hear, understood
+from kb.answers.ruling import Ruling
+from kb.conversation import Conversation
+from kb.english import WordList
+from kb.loader import Loader
+from kb.reply import Citation, Reply
+from kb.shelf import Shelf
+
+LONGEST_QUESTION = 2000  # characters
+
+
+class Glance(NamedTuple):
+    ruleset: str
+    understood: tuple[str, ...]
+    unread: tuple[tuple[int, int], ...]
+
+
+class Description(NamedTuple):
+    facts: dict[str, Any]
+    understood: tuple[str, ...]
+    unread: tuple[str, ...]
+    problems: tuple[str, ...]
+
+
+class Lawyer:
+    def __init__(self, home: Path, packs: Sequence[Path] = ()) -> None:
+        self.home = home
+        self._loader = Loader(home / "cache", packs)
+        self._is_english = WordList(home / "cache")
+
+    @property
+    def rulesets(self) -> dict[str, str]:
+        return self._loader.rulesets
+
+    @property
+    def default_ruleset(self) -> str:
+        return next(iter(self.rulesets))
+
+    @property
+    def problems(self) -> list[str]:
+        """The user's packs that are broken, and were left out."""
+        for ruleset in self.rulesets if self._loader.own else ():
+            self._loader.book(ruleset)
+        return self._loader.problems
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf(self.home, self._spellings)
+
+    def book(self, ruleset: str) -> Rulebook:
+        book = self._loader.book(ruleset) if ruleset in self.rulesets else None
+        return book or self.book(self.default_ruleset)
+
+    def answer(self, line: str, talk: Conversation) -> Reply:
+        if len(line) > LONGEST_QUESTION:
+            return Reply(line[:80], "error", f"That is {len(line):,} characters; a question may have {LONGEST_QUESTION:,}.")
+        try:
+            return self._answer(line, talk)
+        except RuleFault as error:
+            return Reply(line, "error", f"A pack is at fault: {error}.", talk.ruleset)
+
+    def compute(self, question: str, facts: Mapping[str, Any], ruleset: str, options: Mapping[str, bool] | None = None) -> Reply:
+        """`question` is a fact's name, "may FACT..." or "counts FACTOR QUANTITY", as in a pack's examples."""
+        book = self.book(ruleset)
+        form, *names = question.split()
+        ask = Ask(MAY_DO, deeds=tuple(names)) if form == "may" else Ask(COUNTS, names[1], factor=names[0]) if names else Ask(VALUE, form)
+        base = Reply("", "not_covered", "No rule here decides that.", ruleset)
+        if any(name not in book.facts for name in (*ask.deeds, ask.question) if name):
+            return base
+        known = {key: value for key, value in facts.items() if key.rpartition(".")[2] in book.facts}
+        try:
+            return Ruling(self, book, Situation(known, (), options or {}), ask).reply(base)
+        except RuleFault as error:
+            return base._replace(status="error", summary=f"A pack is at fault: {error}.")
+
+    def glance(self, line: str, talk: Conversation) -> Glance:
+        """What has been understood of a line still being typed."""
+        reader = self._first_reader(line[:LONGEST_QUESTION], talk)[0]
+        reading = next(reader.readings(), None) or reader.description()
+        spans = tuple((word.start, word.end) for word in reading.unread if word.start >= 0)
+        return Glance(reader.book.ruleset, understood(reader.book, reading), spans)
+
+    def describe(self, text: str, talk: Conversation) -> Description:
+        reader = self.reader(text[:LONGEST_QUESTION], talk, talk.ruleset or self.default_ruleset)
+        reading = reader.description()
+        unread = tuple(word.text for word in reading.unread)
+        problems = reading.problems + tuple(f'"{extra.label}" is a one-off modifier, not part of a character.' for extra in reading.extras)
+        facts = {name: value for slot in reversed(reading.slots[:2]) for name, value in slot.items()}
+        return Description(facts, understood(reader.book, reading._replace(slots=(facts, {}, {}, {}), subject=0)), unread, problems)
+
+    def vocabulary(self, ruleset: str) -> list[str]:
+        return list(self.book(ruleset).lexicon.suggestions)
+
+    def cite(self, book: Rulebook, ref: str, hint: str = "") -> Citation:
+        source, _, topic = ref.partition("#")
+        if source not in book.sources:
+            return self.shelf.cite(ref, hint)
+        title = book.sources[source].title
+        return Citation(source, topic, f"{title}, {topic}", title=title)
+
+    def with_rules(self, citations: Iterable[Citation]) -> list[Citation]:
+        return [citation._replace(rules=tuple(self._resting.get(citation.passage, ()))) for citation in citations]
+
+    def passages_of(self, rule: str) -> list[Citation]:
+        books = (book for book in map(self.book, self.rulesets) if rule in book.rules)
+        return self.with_rules({ref: self.cite(book, ref) for book in books for ref in book.rules[rule].cite}.values())
+
+    def reader(self, line: str, talk: Conversation, ruleset: str) -> Reader:
+        book, previous = self.book(ruleset), self._previous(talk, ruleset)
+        scanned = scan(line, book, self._is_english, talk.characters, previous.phrases if previous else ())
+        return Reader(scanned, book, self._is_english, talk.characters, previous)
+
+    @cached_property
+    def _resting(self) -> dict[str, dict[str, None]]:
+        rules: dict[str, dict[str, None]] = {}
+        for book in map(self.book, self.rulesets):
+            for rule in book.rules.values():
+                for ref in rule.cite:
+                    rules.setdefault(ref, {})[rule.id] = None
+        return rules
+
+    def _spellings(self) -> dict[str, str]:
+        spellings = self.book(self.default_ruleset).lexicon.spellings
+        return {typed: " ".join(words) for typed, words in spellings.items() if typed.isalpha() and words[0].isalpha()}
+
+    def _previous(self, talk: Conversation, ruleset: str) -> Reading | None:
+        if talk.thread is None or talk.thread.ruleset == ruleset:
+            return talk.thread.reading if talk.thread else None
+        again = Conversation(ruleset, talk.options, talk.characters)
+        for line in talk.thread.lines:
+            reader = self.reader(line, again, ruleset)
+            heard = hear(self, reader, line, talk.switches)
+            if reading := heard.reading if heard else next(reader.readings(), None):
+                again.remember(line, ruleset, reading)
+        return again.thread.reading if again.thread else None
+
+    def _first_reader(self, line: str, talk: Conversation) -> tuple[Reader, list[str]]:
+        """The line as read under the ruleset that it names, else the one in force; and the rulesets named."""
+        current = talk.ruleset or (talk.thread.ruleset if talk.thread else self.default_ruleset)
+        reader = self.reader(line, talk, current)
+        named = reader.rulesets_named(list(self.rulesets))
+        return (self.reader(line, talk, named[0]) if named and named[0] != current else reader), named
+
+    def _answer(self, line: str, talk: Conversation) -> Reply:
+        reader, named = self._first_reader(line, talk)
+        book = reader.book
+        if len(named) > 1 or reader.wants_comparison:
+            from kb.answers.compare import compare
+
+            return compare(self, line, talk, named if len(named) > 1 else list(self.rulesets))
+        if not named and (foreign := next((piece for piece in reader.row if piece.has("elsewhere")), None)):
+            from kb.answers.lookup import not_covered
+
+            return not_covered(line, book, f'"{foreign.text}" belongs to a game that is not covered here.')
+        talk.named = named[0] if named else talk.named
+        heard = hear(self, reader, line, talk.switches)
+        readers = [reader]
+        if talk.ruleset is None and not (heard and heard.reading.continued and not heard.reply.unread):
+            heard, readers = self._in_any_game(line, talk, reader, heard)
+        if heard:
+            talk.remember(line, str(heard.reply.ruleset or book.ruleset), heard.reading)
+            return heard.reply
+        from kb.answers.lookup import look_up, take_note
+
+        return take_note(line, talk, readers[0], bool(named)) or look_up(self, line, talk.ruleset, readers)
+
+    def _in_any_game(self, line: str, talk: Conversation, reader: Reader, heard: Heard | None) -> tuple[Heard | None, list[Reader]]:
+        """With no ruleset chosen: the default one where it has the subject, else the one that does."""
+        default = self.default_ruleset
+        if reader.book.ruleset != default and not (heard and heard.reading.continued):
+            reader = self.reader(line, talk, default)
+            heard = hear(self, reader, line, talk.switches)
+        if heard and (heard.substantial or heard.reading.continued):
+            return heard, [reader]
+        readers = [reader, *(self.reader(line, talk, ruleset) for ruleset in self.rulesets if ruleset != reader.book.ruleset)]
+        others = [h for r in readers[1:] if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
+        others = [other for other in others if other.is_settled] or others
+        if len({(other.reply.status, other.reply.value) for other in others}) > 1:
+            names = " or ".join(str(other.reply.ruleset) for other in others)
+            reply = Reply(line, "needs_info", f"That depends on the game. Which is it: {names}?", others[0].reply.ruleset)
+            return others[0]._replace(reply=reply), readers
+        if others:
+            reply = others[0].reply
+            game = f"{self.rulesets[str(reply.ruleset)]}, since {self.rulesets[default]} has no such rule"
+            return others[0]._replace(reply=reply._replace(assumed=(game, *reply.assumed))), readers
+        return heard, readers
