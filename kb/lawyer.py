@@ -66,17 +66,27 @@ class Lawyer:
 
     def answer(self, line: str, talk: Conversation) -> Reply:
         if len(line) > LONGEST_QUESTION:
-            return Reply(line[:80], "error", f"That is {len(line):,} characters; a question may have {LONGEST_QUESTION:,}.")
+            return Reply(
+                line[:80], "error", f"That is {len(line):,} characters; a question may have {LONGEST_QUESTION:,}."
+            )
         try:
             return self._answer(line, talk)
         except RuleFault as error:
             return Reply(line, "error", f"A pack is at fault: {error}.", talk.ruleset)
 
-    def compute(self, question: str, facts: Mapping[str, Any], ruleset: str, options: Mapping[str, bool] | None = None) -> Reply:
+    def compute(
+        self, question: str, facts: Mapping[str, Any], ruleset: str, options: Mapping[str, bool] | None = None
+    ) -> Reply:
         """`question` is a fact's name, "may FACT..." or "counts FACTOR QUANTITY", as in a pack's examples."""
         book = self.book(ruleset)
         form, *names = question.split()
-        ask = Ask(MAY_DO, deeds=tuple(names)) if form == "may" else Ask(COUNTS, names[1], factor=names[0]) if names else Ask(VALUE, form)
+        ask = (
+            Ask(MAY_DO, deeds=tuple(names))
+            if form == "may"
+            else Ask(COUNTS, names[1], factor=names[0])
+            if names
+            else Ask(VALUE, form)
+        )
         base = Reply("", "not_covered", "No rule here decides that.", ruleset)
         if any(name not in book.facts for name in (*ask.deeds, ask.question) if name):
             return base
@@ -97,9 +107,13 @@ class Lawyer:
         reader = self.reader(text[:LONGEST_QUESTION], talk, talk.ruleset or self.default_ruleset)
         reading = reader.description()
         unread = tuple(word.text for word in reading.unread)
-        problems = reading.problems + tuple(f'"{extra.label}" is a one-off modifier, not part of a character.' for extra in reading.extras)
+        problems = reading.problems + tuple(
+            f'"{extra.label}" is a one-off modifier, not part of a character.' for extra in reading.extras
+        )
         facts = {name: value for slot in reversed(reading.slots[:2]) for name, value in slot.items()}
-        return Description(facts, understood(reader.book, reading._replace(slots=(facts, {}, {}, {}), subject=0)), unread, problems)
+        return Description(
+            facts, understood(reader.book, reading._replace(slots=(facts, {}, {}, {}), subject=0)), unread, problems
+        )
 
     def vocabulary(self, ruleset: str) -> list[str]:
         return list(self.book(ruleset).lexicon.suggestions)
@@ -177,7 +191,9 @@ class Lawyer:
 
         return take_note(line, talk, readers[0], bool(named)) or look_up(self, line, talk.ruleset, readers)
 
-    def _in_any_game(self, line: str, talk: Conversation, reader: Reader, heard: Heard | None) -> tuple[Heard | None, list[Reader]]:
+    def _in_any_game(
+        self, line: str, talk: Conversation, reader: Reader, heard: Heard | None
+    ) -> tuple[Heard | None, list[Reader]]:
         """With no ruleset chosen: the default one where it has the subject, else the one that does."""
         default = self.default_ruleset
         if reader.book.ruleset != default and not (heard and heard.reading.continued):
@@ -185,12 +201,17 @@ class Lawyer:
             heard = hear(self, reader, line, talk.switches)
         if heard and (heard.substantial or heard.reading.continued):
             return heard, [reader]
-        readers = [reader, *(self.reader(line, talk, ruleset) for ruleset in self.rulesets if ruleset != reader.book.ruleset)]
+        readers = [
+            reader,
+            *(self.reader(line, talk, ruleset) for ruleset in self.rulesets if ruleset != reader.book.ruleset),
+        ]
         others = [h for r in readers[1:] if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
         others = [other for other in others if other.is_settled] or others
         if len({(other.reply.status, other.reply.value) for other in others}) > 1:
             names = " or ".join(str(other.reply.ruleset) for other in others)
-            reply = Reply(line, "needs_info", f"That depends on the game. Which is it: {names}?", others[0].reply.ruleset)
+            reply = Reply(
+                line, "needs_info", f"That depends on the game. Which is it: {names}?", others[0].reply.ruleset
+            )
             return others[0]._replace(reply=reply), readers
         if others:
             reply = others[0].reply

@@ -180,7 +180,13 @@ def _counts(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> I
     if not chosen or (verb.has("stacks") and len(chosen) < 2 and not figures):
         return
     inside = {piece.at for piece in core}
-    named = [a for a in figures if a.claimed and a.claimed <= inside and not all(row[at].has("bonus", "penalty", "modifier") for at in a.claimed)]
+    named = [
+        a
+        for a in figures
+        if a.claimed
+        and a.claimed <= inside
+        and not all(row[at].has("bonus", "penalty", "modifier") for at in a.claimed)
+    ]
     direction = sum({1 if piece.has("bonus") else -1 for piece in nouns})
     positive = sum(p.has("cancels", "void") and not p.has("counts") for p in verbs) % 2 == 0
     claimed = frozenset(p.at for p in core if p in verbs or p in nouns or p.has("modifier"))
@@ -188,7 +194,9 @@ def _counts(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> I
         others = tuple(factors_of(piece, book)[0] for piece in chosen[1:])
         own = book.factors[factor].quantities
         plain = [(a.cue.question, a.claimed) for a in named if a.cue.question in own]
-        for question, words in plain[:1] or [(a.cue.question, a.claimed) for a in named[:2]] or [(q, frozenset()) for q in own]:
+        for question, words in (
+            plain[:1] or [(a.cue.question, a.claimed) for a in named[:2]] or [(q, frozenset()) for q in own]
+        ):
             ask = Ask(COUNTS, question, positive, others, factor=factor, direction=direction)
             yield Candidate(ask, core, claimed | (words - {piece.at for piece in chosen}), chosen, True)
 
@@ -223,8 +231,11 @@ def _with_polarity(candidate: Candidate, row: Row, clause: Clause) -> Candidate:
         previous, following = row.previous(piece), row.following(piece, "glue", "uses", "be", *BEFORE_A_NOUN)
         if previous is not None and previous is clause.head:
             claimed.add(piece.at)
-        elif (previous and previous.has("can")) or following is None or following.at in claimed or (
-            following in candidate.focus and not row.preceded(piece, "with", "has", "relative", skipping=("be",))
+        elif (
+            (previous and previous.has("can"))
+            or following is None
+            or following.at in claimed
+            or (following in candidate.focus and not row.preceded(piece, "with", "has", "relative", skipping=("be",)))
         ):
             claimed.add(piece.at)
             ask = ask._replace(positive=not ask.positive)

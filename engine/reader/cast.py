@@ -54,7 +54,13 @@ def other(side: int) -> int:
 
 class Cast:
     def __init__(
-        self, row: Row, book: Rulebook, silent: Collection[int], core: Sequence[Piece], known: Sequence[Known], last: int | None
+        self,
+        row: Row,
+        book: Rulebook,
+        silent: Collection[int],
+        core: Sequence[Piece],
+        known: Sequence[Known],
+        last: int | None,
     ) -> None:
         """`silent` pieces name nobody; `last` is the side that the previous question was about."""
         self.row, self.book, self.last = row, book, last
@@ -132,8 +138,12 @@ class Cast:
                 if piece.at in self.at and not (self.at[piece.at].owns and piece.has(*POSSESSIVES)):
                     break
                 adjective = piece.at == mention.first.at - 1 and self.row.preceded(piece, *BEFORE_A_NOUN, "versus")
-                if piece.has("strikes", "versus", "by") and not (adjective and piece.has("strikes") and mention.first.is_noun):
-                    asks = piece.has("strikes") and self.row.followed(piece, "asks", "jargon", "modifier", "bonus", "penalty")
+                if piece.has("strikes", "versus", "by") and not (
+                    adjective and piece.has("strikes") and mention.first.is_noun
+                ):
+                    asks = piece.has("strikes") and self.row.followed(
+                        piece, "asks", "jargon", "modifier", "bonus", "penalty"
+                    )
                     if not asks and not (mention.owns and mention.first.has(*POSSESSIVES) and not piece.has("versus")):
                         mention.verb, mention.actor = piece, self.subject_before(piece)
                     break
@@ -145,10 +155,17 @@ class Cast:
                 mention.verb = mention.actor = None
 
     def _identify(self, mention: Mention, core: Sequence[Piece]) -> None:
-        traits = {part for piece in mention.pieces for part in piece.parts} & {*LEANINGS, "ally", "attacker", "defender"}
+        traits = {part for piece in mention.pieces for part in piece.parts} & {
+            *LEANINGS,
+            "ally",
+            "attacker",
+            "defender",
+        }
         nouns = {p.fact.name: p.sets[0][1] for p in mention.pieces if p.fact and p.fact.names and p.sets}
         traits |= {self.book.facts[name].names for name in nouns}
-        names = {p.saved or p.key or p.tokens[0].key for p in mention.pieces if p.is_noun and not (p.fact and p.fact.names)}
+        names = {
+            p.saved or p.key or p.tokens[0].key for p in mention.pieces if p.is_noun and not (p.fact and p.fact.names)
+        }
         if traits == {"my"}:
             traits = {"me"}
         if not traits:
@@ -159,7 +176,9 @@ class Cast:
         speaker = self.subject_before(previous) if previous and previous.has("be") and mention.verb is None else None
         same = speaker.creature if speaker and speaker.first.segment == mention.first.segment else None
         rival = mention.actor.creature if mention.actor else None
-        creature = same or next((c for c in reversed(self.creatures[-12:]) if c is not rival and self._is(c, traits, nouns, names)), None)
+        creature = same or next(
+            (c for c in reversed(self.creatures[-12:]) if c is not rival and self._is(c, traits, nouns, names)), None
+        )
         if creature is None:
             creature = Creature()
             self.creatures.append(creature)
@@ -187,16 +206,32 @@ class Cast:
             return creature.traits <= {"attacker", "defender", "person"}
 
         new = [creature for creature in self.creatures if creature.side is None]
-        strikers = [m.creature for m in self.mentions if m.creature and m.verb is None and self.row.followed(m.pieces[-1], "strikes")]
-        for creature in sorted(new, key=lambda c: (by_role(c), not c.asked_about and abs(c.leaning) < 5, -abs(c.leaning))):
+        strikers = [
+            m.creature
+            for m in self.mentions
+            if m.creature and m.verb is None and self.row.followed(m.pieces[-1], "strikes")
+        ]
+        for creature in sorted(
+            new, key=lambda c: (by_role(c), not c.asked_about and abs(c.leaning) < 5, -abs(c.leaning))
+        ):
             wanted = THEIRS if creature.leaning < 0 or "defender" in creature.traits else OURS
-            objects = [m for m in self.mentions if m.creature is creature and m.verb and not (m.actor and m.actor.creature)]
+            objects = [
+                m for m in self.mentions if m.creature is creature and m.verb and not (m.actor and m.actor.creature)
+            ]
             if objects and abs(creature.leaning) < 5 and (self.last is not None or creature.leaning < 2):
                 # "vs a fighter": whoever it is, it is not the one that the line is about.
                 pronoun = any(m.actor for m in objects)
-                wanted = other(self.last) if self.last is not None and not pronoun else THEIRS if not pronoun else wanted
+                wanted = (
+                    other(self.last) if self.last is not None and not pronoun else THEIRS if not pronoun else wanted
+                )
             if creature.traits == {"attacker"}:
-                wanted = strikers[0].side or OURS if strikers else THEIRS if any(c.side == OURS for c in self.creatures) else OURS
+                wanted = (
+                    strikers[0].side or OURS
+                    if strikers
+                    else THEIRS
+                    if any(c.side == OURS for c in self.creatures)
+                    else OURS
+                )
             elif creature.traits == {"defender"} and strikers and strikers[0].side is not None:
                 wanted = other(strikers[0].side)
             sides = [wanted] if abs(creature.leaning) >= 5 else [wanted, other(wanted)]
@@ -249,7 +284,9 @@ class Cast:
         self.mentions = [mention for mention in self.mentions if mention.side is not None]
         self.at = {piece.at: mention for mention in self.mentions for piece in mention.pieces}
 
-    def _antecedent(self, mention: Mention, latest: Mention | None, spoken_of: set[int | None], speaker: bool) -> int | None:
+    def _antecedent(
+        self, mention: Mention, latest: Mention | None, spoken_of: set[int | None], speaker: bool
+    ) -> int | None:
         word = mention.first
         if latest and mention.owns and latest.first.segment == word.segment:
             # "The orc drops his shield", but "the orc swings at his shield".
@@ -266,7 +303,9 @@ class Cast:
         if len(spoken_of) == 1:
             only = next(iter(spoken_of))
             described = any(p.fact and p.fact.gear for p in self.row[: self.mentions[0].first.at])
-            striking = latest and latest.verb is None and self.row.followed(latest.pieces[-1], "strikes", skipping=("be",))
+            striking = (
+                latest and latest.verb is None and self.row.followed(latest.pieces[-1], "strikes", skipping=("be",))
+            )
             if only == THEIRS and not speaker and (described or (striking and not self._acts(word))):
                 return OURS  # the one whose gear was listed, or who is being struck
             return only
@@ -289,5 +328,7 @@ class Cast:
 
 def _is_adjective(piece: Piece) -> bool:
     if piece.fact:
-        return not piece.has("strikes") and not (piece.fact.gear and piece.sets[:1] != [(piece.fact.name, piece.fact.none)])
+        return not piece.has("strikes") and not (
+            piece.fact.gear and piece.sets[:1] != [(piece.fact.name, piece.fact.none)]
+        )
     return piece.has("colour", "count") or (piece.has("glue") and not piece.has("uses"))

@@ -54,12 +54,16 @@ def _is_head(row: Row, piece: Piece) -> bool:
         return first or not piece.has("verb_only")
     if piece.has("wh"):
         # "..., which has 3 attacks" asks nothing.
-        return not (piece.has("relative") and (following is None or following.has("has", "be", "asks", "gets", "lookup")))
+        return not (
+            piece.has("relative") and (following is None or following.has("has", "be", "asks", "gets", "lookup"))
+        )
     if not piece.has("can", "asks") or following is None:
         return False
     has_subject = following.has(*PRONOUNS) and not following.has("him")
     if piece.has("has"):
-        return first and (has_subject or (piece.asking and following.has("article") and row.segment_of(piece)[-1] is row[-1]))
+        return first and (
+            has_subject or (piece.asking and following.has("article") and row.segment_of(piece)[-1] is row[-1])
+        )
     if first and piece.has("be"):
         return not following.has("in", "with", "figure", "past", "change") and not _more_asked_later(row, piece)
     if first:
@@ -67,7 +71,9 @@ def _is_head(row: Row, piece: Piece) -> bool:
     # Unpunctuated: "on full defense can i attack".
     previous = row.previous(piece)
     inverted = has_subject or (not piece.has("be") and (following.has("article", *POSSESSIVES) or following.is_noun))
-    return inverted and not (previous and (previous.has("me", "he", "relative") or (previous.is_noun and not has_subject)))
+    return inverted and not (
+        previous and (previous.has("me", "he", "relative") or (previous.is_noun and not has_subject))
+    )
 
 
 def _more_asked_later(row: Row, piece: Piece) -> bool:

@@ -34,13 +34,19 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
             continue
         around = _around(row, piece)
         reason = _reason(row, piece, around)
-        causes = [p for p in (*reason, *sorted(around, key=lambda p: abs(p.at - piece.at))) if _is_cause(row, p, piece, reason, book)]
+        causes = [
+            p
+            for p in (*reason, *sorted(around, key=lambda p: abs(p.at - piece.at)))
+            if _is_cause(row, p, piece, reason, book)
+        ]
         factor = book.factors[factors_of(causes[0], book)[0]] if causes else None
         words = [p for p in around if p.has("bonus", "penalty", "modifier", "counts")]
         quantity = piece.extra or asked
         if factor and factor.quantities and not piece.extra and asked not in factor.quantities:
             quantity = factor.quantities[0]
-        alone = all(p.has("glue", "and", "more", "article", "with", "has", "be", "gets", "me", "he", "it") for p in around)
+        alone = all(
+            p.has("glue", "and", "more", "article", "with", "has", "be", "gets", "me", "he", "it") for p in around
+        )
         if not quantity or not (piece.extra or factor or reason or words or (alone and book.facts[quantity].signed)):
             continue
         amount = _amount(figure.numbers[0], quantity, piece, around, book)
@@ -52,12 +58,16 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
         items = [p for p in around if p.has("unknown", "thing")] if piece.extra else []
         if piece.extra and not around and piece.opener in "(:" and piece.opener and piece.at:
             items = [p for p in row.segment_of(row[piece.at - 1]) if p.has("unknown", "thing")]
-        why = "".join((" " * (p.text[0] != "'" and not p.has("owner"))) + p.text for p in reason if not p.has("owner")).strip()
+        why = "".join(
+            (" " * (p.text[0] != "'" and not p.has("owner"))) + p.text for p in reason if not p.has("owner")
+        ).strip()
         label = factor.label if factor else why or " ".join(p.text for p in items) or "modifier"
         side = owners.side_for(piece, quantity)
         extras.stated.append(Stated(side, quantity, amount, f"{label}, as stated", factor.name if factor else ""))
         extras.used.update(p.at for p in (piece, *reason, *items, *words, *causes[:1]))
-        extras.silenced.update(p.at for p in (*reason, *causes[:1]) if p.named or (p.fact and not factor and not p.is_noun))
+        extras.silenced.update(
+            p.at for p in (*reason, *causes[:1]) if p.named or (p.fact and not factor and not p.is_noun)
+        )
     return extras
 
 
@@ -91,7 +101,9 @@ def _is_cause(row: Row, other: Piece, piece: Piece, reason: list[Piece], book: R
     if other in reason:
         return True
     between = row[min(other.at, piece.at) + 1 : max(other.at, piece.at)]
-    linked = all(p.has("be", "at", "of", "bonus", "penalty", "modifier", "counts", "article", "me", "him") for p in between)
+    linked = all(
+        p.has("be", "at", "of", "bonus", "penalty", "modifier", "counts", "article", "me", "him") for p in between
+    )
     return not reason and linked and (other.named or bool(other.factor) or bool(between))
 
 

@@ -62,7 +62,16 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
     ask = previous.ask
     if ask is None or clause.form != FRAGMENT or any(piece.has("lookup", "elsewhere") for piece in row):
         return None
-    telling = [p for p in row if p.fact or p.extra or p.option or p.rulesets or p.factor or p.has("ignore", "thing", "figure", "name", "compare")]
+    telling = [
+        p
+        for p in row
+        if p.fact
+        or p.extra
+        or p.option
+        or p.rulesets
+        or p.factor
+        or p.has("ignore", "thing", "figure", "name", "compare")
+    ]
     if not telling and not (row and row[0].has("more", "with", "not", "he", "me")):
         return None
     held = previous.slots[previous.subject]
@@ -70,10 +79,19 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
     if ask.form == MAY_DO:
         offered = [p for p in row if p.fact and p.fact.action and not is_governed(row, p)]
         # "What about full defense?" changes a circumstance; "and cast?" asks about another deed.
-        if any(p.fact and (p.fact.name not in held or p.fact.name in ask.deeds) for p in offered) and not row[0].has("he", "me"):
+        if any(p.fact and (p.fact.name not in held or p.fact.name in ask.deeds) for p in offered) and not row[0].has(
+            "he", "me"
+        ):
             focus = [p for p in offered if not any(q.has("supposing", "has", "be") for q in row.before(p))]
     elif ask.form == COUNTS:
-        focus = [p for p in row if factors_of(p, book) and not is_governed(row, p) and not p.is_noun and (p.named or (p.fact and p.fact.gear))][:1]
+        focus = [
+            p
+            for p in row
+            if factors_of(p, book)
+            and not is_governed(row, p)
+            and not p.is_noun
+            and (p.named or (p.fact and p.fact.gear))
+        ][:1]
         if focus:
             ask = ask._replace(factor=factors_of(focus[0], book)[0], deeds=())
     yes_no = ask.form in (MAY_DO, COUNTS) or book.facts[ask.question].type == "flag"
@@ -84,7 +102,11 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
 
 def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     """ "16" or "yes", to the fact that was just asked for."""
-    said = [piece for piece in row if piece.figure or not piece.has("glue", "more", "it", "be", "article") or piece.has("yes", "no")]
+    said = [
+        piece
+        for piece in row
+        if piece.figure or not piece.has("glue", "more", "it", "be", "article") or piece.has("yes", "no")
+    ]
     if len(said) != 1 or not previous.missing or said[0].fact:
         return None
     side, name = split_key(previous.missing[0])
@@ -97,7 +119,9 @@ def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
         if fact.type != "number":
             return None
         if fact.range and not fact.range[0] <= value <= fact.range[1]:
-            return previous._replace(problems=(f"{value} cannot be right: {fact.label} runs from {fact.range[0]} to {fact.range[1]}.",))
+            return previous._replace(
+                problems=(f"{value} cannot be right: {fact.label} runs from {fact.range[0]} to {fact.range[1]}.",)
+            )
     else:
         return None
     slot = SCENE if fact.scene else other(previous.subject) if side == FOE else previous.subject

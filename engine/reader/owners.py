@@ -61,7 +61,11 @@ class Owners:
                 return self._playing(role, piece)
             strikes_later = any(b.attacker == side and b.piece.at > piece.at for b in self.blows.values())
             misplaced = leaning == self.role and (leaning == ATTACKER or self.subject not in self.described)
-            return self.subject if misplaced and not strikes_later and self.row.previous(piece, "article") is None else side
+            return (
+                self.subject
+                if misplaced and not strikes_later and self.row.previous(piece, "article") is None
+                else side
+            )
         if how == TRAILING:
             if leaning == ATTACKER or (leaning == DEFENDER and self._playing(DEFENDER, piece) not in self.described):
                 return self._playing(leaning, piece)
@@ -125,7 +129,9 @@ class Owners:
             return Blow(piece, self.cast.at[following.at].side, False)
         is_noun = row.preceded(piece, "article", "versus", "with", "in", skipping=("colour",))
         if near and actor and not is_noun and piece.at not in self.candidate.claimed:
-            return Blow(piece, actor.side, row.followed(piece, *POSSESSIVES) or bool(following and following.possessive))
+            return Blow(
+                piece, actor.side, row.followed(piece, *POSSESSIVES) or bool(following and following.possessive)
+            )
         return None
 
     def _ties(self) -> dict[int, Tie]:
@@ -139,7 +145,11 @@ class Owners:
             mention = self.cast.at.get(piece.at)
             if mention and mention.owns and not self._owns_question(mention):
                 held = Tie(FIRM, mention.side)
-                if mention.verb is None and self.row.previous(mention.first, "article") is None and mention.first.is_noun:
+                if (
+                    mention.verb is None
+                    and self.row.previous(mention.first, "article") is None
+                    and mention.first.is_noun
+                ):
                     tie = actor = held
             elif mention and not self._is_aside(mention):
                 tie, held = Tie(TRAILING if mention.verb else FIRM, mention.side), None
@@ -167,9 +177,16 @@ class Owners:
             return Tie(FIRM, tie.side)
         if piece.has("while", "clause") and not piece.opener:
             return Tie(LISTED, actor.side) if actor.side is not None else actor
-        struck = any(blow.piece.segment == previous.segment and blow.attacker == tie.side for blow in self.blows.values())
+        struck = any(
+            blow.piece.segment == previous.segment and blow.attacker == tie.side for blow in self.blows.values()
+        )
         left_parenthesis = piece.opener == ")" and tie.side != actor.side
-        if tie.how == TRAILING or struck or left_parenthesis or (tie.side == THIRD and piece.sentence != previous.sentence):
+        if (
+            tie.how == TRAILING
+            or struck
+            or left_parenthesis
+            or (tie.side == THIRD and piece.sentence != previous.sentence)
+        ):
             return Tie(LOOSE)
         return tie if tie.how == FIRM and self._in_parenthesis(piece) else Tie(LISTED, tie.side)
 
@@ -179,12 +196,20 @@ class Owners:
 
     def _asked_before(self, piece: Piece) -> bool:
         """In "AC vs orcs: chain, shield" the list is not the orcs'."""
-        return self.cast.at[piece.at].verb is not None and any(p.at in self.candidate.claimed for p in self.row.before(piece))
+        return self.cast.at[piece.at].verb is not None and any(
+            p.at in self.candidate.claimed for p in self.row.before(piece)
+        )
 
     def _is_aside(self, mention: Mention) -> bool:
         """ "Next to me", "with my friend": named in passing."""
         passing = mention.first.has(*PRONOUNS) or mention.side == THIRD
-        return passing and self.row.preceded(mention.first, "preposition", "with", "in", "strikes", "versus", skipping=("article",)) and not mention.first.has("he", "subject_only")
+        return (
+            passing
+            and self.row.preceded(
+                mention.first, "preposition", "with", "in", "strikes", "versus", skipping=("article",)
+            )
+            and not mention.first.has("he", "subject_only")
+        )
 
     def _closest(self, piece: Piece, mention: Mention | None) -> Tie | None:
         if mention:
@@ -196,9 +221,17 @@ class Owners:
             noun = self.cast.at.get(following.at)
             if noun and (following.is_noun or piece.has("count")):
                 adjacent = following.at == piece.at + 1 and not piece.has("strikes")
-                gear = bool(piece.fact and piece.fact.gear) and noun.side == THEIRS and self.row.previous(piece) is not None
-                return Tie(FIRM, noun.side) if described or not (gear or (piece.has("strikes") and not adjacent)) else None
-            if following.has("strikes") or not (following.fact or following.has("colour", "of" if piece.has("count") else "colour")):
+                gear = (
+                    bool(piece.fact and piece.fact.gear)
+                    and noun.side == THEIRS
+                    and self.row.previous(piece) is not None
+                )
+                return (
+                    Tie(FIRM, noun.side) if described or not (gear or (piece.has("strikes") and not adjacent)) else None
+                )
+            if following.has("strikes") or not (
+                following.fact or following.has("colour", "of" if piece.has("count") else "colour")
+            ):
                 break
         return None
 
@@ -221,7 +254,12 @@ class Owners:
             if blow and blow.aimed:
                 return THEIRS if blow.attacker is None else blow.attacker
             found = speakers[0].side if speakers else focus.side if focus and focus.how != TRAILING else None
-        elif candidate.ask.form == COUNTS and focus and focus.how == FIRM and self._leaning(candidate.focus[0]) == self.role:
+        elif (
+            candidate.ask.form == COUNTS
+            and focus
+            and focus.how == FIRM
+            and self._leaning(candidate.focus[0]) == self.role
+        ):
             found = focus.side
         if found is None:
             found = next((m.side for m in mentions if self._is_asked_about(m)), None)
@@ -245,15 +283,25 @@ class Owners:
             if piece.has("strikes", "versus") or not (piece.fact or piece.has(*BEFORE_A_NOUN)):
                 break
         following = self.row.following(mention.pieces[-1])
-        return bool(mention.verb is None and mention.first.is_noun and following and following.has("jargon") and following.at in self.candidate.claimed)
+        return bool(
+            mention.verb is None
+            and mention.first.is_noun
+            and following
+            and following.has("jargon")
+            and following.at in self.candidate.claimed
+        )
 
     def _defender(self, speakers: list[Mention]) -> int | None:
-        asked = [b for b in self.blows.values() if b.piece in self.candidate.core and b.attacker is not None and b.aimed]
+        asked = [
+            b for b in self.blows.values() if b.piece in self.candidate.core and b.attacker is not None and b.aimed
+        ]
         if asked and asked[0].attacker is not None:
             return other(asked[0].attacker)
         for speaker in speakers:
             hits = any(piece.has("strikes", "needs") for piece in self.row.after(speaker.pieces[-1]))
-            charges = any(b.attacker == speaker.side and b.piece.at not in self.candidate.claimed for b in self.blows.values())
+            charges = any(
+                b.attacker == speaker.side and b.piece.at not in self.candidate.claimed for b in self.blows.values()
+            )
             if speaker.side is not None:
                 return other(speaker.side) if hits and not (charges and speaker.side == OURS) else speaker.side
         geared = {OURS if tie.side is None else tie.side for at, tie in self.ties.items() if self._wears(at, tie)}
@@ -292,6 +340,10 @@ class Owners:
         before = any(at < first.first.at and tie.how == LOOSE and self.row[at].fact for at, tie in self.ties.items())
         if side == THEIRS and (before or any(mention.side == OURS and not mention.verb for mention in mentions)):
             return OURS
-        own = [self._leaning(self.row[at]) for at, tie in self.ties.items() if tie == (FIRM, side) and not self.row[at].is_noun]
+        own = [
+            self._leaning(self.row[at])
+            for at, tie in self.ties.items()
+            if tie == (FIRM, side) and not self.row[at].is_noun
+        ]
         target = self.role == ATTACKER and side == THEIRS and own and all(leaning == DEFENDER for leaning in own)
         return other(side) if target and not self.candidate.yes_no else side

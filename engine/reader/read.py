@@ -22,7 +22,12 @@ Characters = Mapping[str, Mapping[str, Any]]
 
 class Reader:
     def __init__(
-        self, scanned: Scan, book: Rulebook, is_english: Callable[[str], bool], characters: Characters, previous: Reading | None
+        self,
+        scanned: Scan,
+        book: Rulebook,
+        is_english: Callable[[str], bool],
+        characters: Characters,
+        previous: Reading | None,
     ) -> None:
         self.scanned, self.row, self.book = scanned, scanned.row, book
         self.is_english, self.characters, self.previous = is_english, characters, previous
@@ -53,10 +58,14 @@ class Reader:
 
     def rulesets_named(self, in_order: Sequence[str]) -> list[str]:
         """A word that fits several games ("AD&D") means the one in force if it can, and yields to an exact name."""
-        pieces = [piece for piece in self.row if piece.rulesets and not self.row.preceded(piece, "not", skipping=("in",))]
+        pieces = [
+            piece for piece in self.row if piece.rulesets and not self.row.preceded(piece, "not", skipping=("in",))
+        ]
         if exact := [piece for piece in pieces if len(piece.rulesets) == 1]:
             asking = [piece for piece in exact if piece in self.clause.core]
-            return list(dict.fromkeys(piece.rulesets[0] for piece in (exact if self.wants_comparison else asking or exact)))
+            return list(
+                dict.fromkeys(piece.rulesets[0] for piece in (exact if self.wants_comparison else asking or exact))
+            )
         fitting = [name for name in (self.book.ruleset, *in_order) if any(name in p.rulesets for p in pieces)]
         return fitting[:1]
 
@@ -77,24 +86,41 @@ class Reader:
         claimed = candidate.claimed | names
         negated = negations(row, claimed)
         silent = {at for at in (*negated, *claimed) if row[at].is_noun}
-        cast = Cast(row, book, silent, candidate.core, previous.known if previous else (), previous.subject if previous else None)
+        cast = Cast(
+            row,
+            book,
+            silent,
+            candidate.core,
+            previous.known if previous else (),
+            previous.subject if previous else None,
+        )
         owners = Owners(row, book, cast, candidate, inherited)
         extras = read_extras(row, book, owners, claimed, ask.question)
         statements = Statements(book, self._start(previous, cast, candidate, inherited))
         statements.read(row, owners, claimed | extras.silenced, negated)
         ask = self._aimed(candidate, owners, statements, negated, inherited)
         accounted = claimed | extras.used | negated.keys()
-        consulted = {split_key(key)[1] for key in keys_read(book, book.by_answer.get(ask.question, ()))} if candidate.yes_no else set()
+        consulted = (
+            {split_key(key)[1] for key in keys_read(book, book.by_answer.get(ask.question, ()))}
+            if candidate.yes_no
+            else set()
+        )
         asking = strays(row, candidate, accounted, consulted)
         blockers = Blockers(row, book, accounted, self.is_english)
         blocked = [piece for piece in row if piece not in candidate.core and blockers.blocks(piece)]
         unread = [*self._runs(asking, candidate.yes_no or candidate.weak), *self._runs(blocked, False)]
         options = dict(previous.options if previous else {})
         options |= {piece.option: (piece.at in negated) == piece.has("off") for piece in row if piece.option}
-        carried = [e for e in (previous.extras if previous else ()) if not any(e[:2] == n[:2] and e.label == n.label for n in extras.stated)]
+        carried = [
+            e
+            for e in (previous.extras if previous else ())
+            if not any(e[:2] == n[:2] and e.label == n.label for n in extras.stated)
+        ]
         if previous and not (extras.stated or any(piece.has("ignore") for piece in row) or self._supplies(previous)):
             dismissed = {row[at].text.lower() for at in negated}
-            unread += [w._replace(start=-1, end=-1) for w in previous.unread if dismissed.isdisjoint(w.text.lower().split())]
+            unread += [
+                w._replace(start=-1, end=-1) for w in previous.unread if dismissed.isdisjoint(w.text.lower().split())
+            ]
         return Reading(
             ask,
             tuple(statements.slots),
@@ -113,9 +139,14 @@ class Reader:
     def _supplies(self, previous: Reading) -> bool:
         """The unknown word stood for the missing fact ("wyvernhide armor"), and this line gives a known one."""
         missing = {split_key(key)[1] for key in previous.missing}
-        return len(previous.unread) == 1 and any(p.sets and p.fact and p.fact.name in missing and (p.fact.name in dict(map(reversed, previous.wanted))) for p in self.row)  # type: ignore[arg-type]
+        return len(previous.unread) == 1 and any(
+            p.sets and p.fact and p.fact.name in missing and (p.fact.name in dict(map(reversed, previous.wanted)))
+            for p in self.row
+        )  # type: ignore[arg-type]
 
-    def _start(self, previous: Reading | None, cast: Cast, candidate: Candidate, inherited: bool) -> list[dict[str, Any]]:
+    def _start(
+        self, previous: Reading | None, cast: Cast, candidate: Candidate, inherited: bool
+    ) -> list[dict[str, Any]]:
         slots = [dict(facts) for facts in (previous or Reading()).slots]
         if previous and previous.ask and previous.ask.form == MAY_DO and (candidate.focus or not inherited):
             for name in previous.ask.deeds:  # asked about, not done
@@ -129,12 +160,16 @@ class Reader:
                     slots[mention.side] |= {name: value for name, value in saved.items() if name in self.book.facts}
         return slots
 
-    def _aimed(self, candidate: Candidate, owners: Owners, said: Statements, negated: Mapping[int, str], inherited: bool) -> Ask:
+    def _aimed(
+        self, candidate: Candidate, owners: Owners, said: Statements, negated: Mapping[int, str], inherited: bool
+    ) -> Ask:
         """Fills in the deeds, and a sample value for what the question only names."""
         ask, book, subject = candidate.ask, self.book, owners.subject
         if ask.form not in (MAY_DO, NEEDS, COUNTS) or (inherited and not candidate.focus):
             return ask
-        asking = [p for p in self.row if p.sentence == (candidate.core or candidate.focus)[-1].sentence or p in candidate.core]
+        asking = [
+            p for p in self.row if p.sentence == (candidate.core or candidate.focus)[-1].sentence or p in candidate.core
+        ]
         for piece in (*candidate.focus, *asking):
             factor = book.factors.get(piece.factor)
             fact = piece.fact or (book.facts[factor.facts[0]] if factor and factor.facts else None)
@@ -151,7 +186,11 @@ class Reader:
         mentioned = dict.fromkeys(p.fact.name for p in own if p.fact and (p.fact.scene or owners.side_of(p) == subject))
         ruled = keys_read(book, [rule for name in deeds for rule in book.by_answer.get(MAY + name, ())])
         # Doing something else as well needs its own permission, unless the deeds' rules already weigh it.
-        deeds |= {name: None for name in mentioned if book.facts[name].action and not book.facts[name].plain and name not in ruled}
+        deeds |= {
+            name: None
+            for name in mentioned
+            if book.facts[name].action and not book.facts[name].plain and name not in ruled
+        }
         if ask.form == NEEDS:
             needed = book.facts[ask.question]
             said.slots[subject][needed.name] = False if needed.type == "flag" else needed.none
@@ -164,10 +203,32 @@ class Reader:
         for piece in self.row if candidate.yes_no else ():
             if piece.fact and piece.fact.takes_name and piece.sets and len(piece.tokens) == 1:
                 for word in self.row.after(piece):
-                    ends = word.has("with", "in", "preposition", "and", "versus", "be", "asks", "can", "glue", "change", "past", "me", "he")
-                    if (ends and not word.has("of", "from") and not word.fact) or word.at in candidate.claimed or word.has("tag", "allowed"):
+                    ends = word.has(
+                        "with",
+                        "in",
+                        "preposition",
+                        "and",
+                        "versus",
+                        "be",
+                        "asks",
+                        "can",
+                        "glue",
+                        "change",
+                        "past",
+                        "me",
+                        "he",
+                    )
+                    if (
+                        (ends and not word.has("of", "from") and not word.fact)
+                        or word.at in candidate.claimed
+                        or word.has("tag", "allowed")
+                    ):
                         break
-                    if word.is_noun and not word.has("name", "person", "stranger") or (word.fact and (word.fact.action and not word.fact.gear)):
+                    if (
+                        word.is_noun
+                        and not word.has("name", "person", "stranger")
+                        or (word.fact and (word.fact.action and not word.fact.gear))
+                    ):
                         break
                     if not word.has(*BEFORE_A_NOUN):
                         names.add(word.at)
@@ -179,8 +240,15 @@ class Reader:
         for piece in pieces:
             last = runs[-1][-1] if runs else None
             between = self.row[last.at + 1 : piece.at] if last else []
-            if last and last.segment == piece.segment and all(p.has("of", "article", "name", "unknown") for p in between):
+            if (
+                last
+                and last.segment == piece.segment
+                and all(p.has("of", "article", "name", "unknown") for p in between)
+            ):
                 runs[-1] += [*between, piece]
             else:
                 runs.append([piece])
-        return [Unread(" ".join(p.text for p in run), run[0].tokens[0].start, run[-1].tokens[-1].end, asking) for run in runs]
+        return [
+            Unread(" ".join(p.text for p in run), run[0].tokens[0].start, run[-1].tokens[-1].end, asking)
+            for run in runs
+        ]

@@ -21,7 +21,11 @@ class Scan(NamedTuple):
 
 
 def scan(
-    line: str, book: Rulebook, is_english: Callable[[str], bool], saved: Collection[str] = (), recent: Sequence[str] = ()
+    line: str,
+    book: Rulebook,
+    is_english: Callable[[str], bool],
+    saved: Collection[str] = (),
+    recent: Sequence[str] = (),
 ) -> Scan:
     """`saved` are the names of saved characters, and `recent` the phrases of the line before."""
     tokens, names = _with_names(tokenize(line, book.lexicon.spellings), saved, book)
@@ -148,5 +152,7 @@ def _mark_counts(row: Row, book: Rulebook) -> None:
                 if other.is_noun or other.has("me", "it"):
                     piece.parts = {"count"}
                     piece.take(book, fact, piece.tokens[0].numbers[0])
-                if piece.sets or not (other.has("colour", "of", "article", "glue") or (other.fact and not other.has("strikes"))):
+                if piece.sets or not (
+                    other.has("colour", "of", "article", "glue") or (other.fact and not other.has("strikes"))
+                ):
                     break

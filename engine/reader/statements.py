@@ -36,7 +36,9 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
         if piece.has("gone", "switched_off") and not (piece.has("loses") and row.followed(piece, *BEFORE_A_NOUN)):
             target = row.previous(piece, "be", "has", "glue", "change", "owner")
             after = row.following(piece)
-            if target and (target.option or (piece.has("gone") and _can_be_lost(target) and not (after and after.at in negated))):
+            if target and (
+                target.option or (piece.has("gone") and _can_be_lost(target) and not (after and after.at in negated))
+            ):
                 negated[target.at] = TAKEN_AWAY
     return negated
 
@@ -48,7 +50,9 @@ def _is_definite(row: Row, piece: Piece) -> bool:
 
 def _can_be_lost(piece: Piece) -> bool:
     fact = piece.fact
-    return piece.has("thing") or bool(fact and not piece.is_noun and (fact.gear or fact.action or piece.named or not fact.plain))
+    return piece.has("thing") or bool(
+        fact and not piece.is_noun and (fact.gear or fact.action or piece.named or not fact.plain)
+    )
 
 
 class Statements:
@@ -142,7 +146,9 @@ class Statements:
         facts.pop(fact.name, None)
         facts.pop(fact.plus, None)
         self._said.pop((slot, fact.name), None)
-        whole = value in (None, fact.default) or fact.default == fact.none or (how == TAKEN_AWAY and fact.default is None)
+        whole = (
+            value in (None, fact.default) or fact.default == fact.none or (how == TAKEN_AWAY and fact.default is None)
+        )
         if whole and fact.none is not None:
             facts[fact.name] = fact.none
             self._denied[slot, fact.name] = piece
@@ -155,11 +161,17 @@ class Statements:
         marks = ("correction", "change", "contrast", "supposing")
         between = self.row[earlier.at + 1 : piece.at] + list(self.row.after(piece))
         hypothetical = earlier.sentence != piece.sentence and piece.asking
-        return hypothetical or any(other.has(*marks) for other in between) or self.row.preceded(earlier, "usually", "past", skipping=("in", "with", "be", "article"))
+        return (
+            hypothetical
+            or any(other.has(*marks) for other in between)
+            or self.row.preceded(earlier, "usually", "past", skipping=("in", "with", "be", "article"))
+        )
 
     def _is_past(self, piece: Piece) -> bool:
         """The nearest word of time decides: "was on full attack last round and now active defense"."""
-        if self.row.preceded(piece, "from", skipping=("article",)) and any(p.has("change") for p in self.row.before(piece)):
+        if self.row.preceded(piece, "from", skipping=("article",)) and any(
+            p.has("change") for p in self.row.before(piece)
+        ):
             return True
         after = next((p for p in self.row.after(piece) if p.has("past", "change", "and") or p.fact), None)
         if after and after.has("past") and not after.has("be"):

@@ -8,7 +8,19 @@ from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Ro
 from engine.tokens import SIGNED
 
 # Words that ask something of their own. In a yes/no question, one left over means it was another question.
-PREDICATES = ("jargon", "narrow", "counts", "cancels", "void", "stacks", "allowed", "forbidden", "bonus", "penalty", "needs")
+PREDICATES = (
+    "jargon",
+    "narrow",
+    "counts",
+    "cancels",
+    "void",
+    "stacks",
+    "allowed",
+    "forbidden",
+    "bonus",
+    "penalty",
+    "needs",
+)
 STRUCTURE = (
     "article", "me", "my", "he", "him", "his", "it", "its", "owner", "with", "in", "preposition", "and", "be", "has", "asks",
     "can", "uses", "versus", "by", "clause", "while", "relative", "wh", "define", "claim", "change", "past", "more", "not",
@@ -23,7 +35,9 @@ def strays(row: Row, candidate: Candidate, accounted: Collection[int], consulted
         if piece.at in accounted or piece in candidate.focus or piece.is_noun or piece.rulesets or piece.option:
             continue
         if piece.fact:
-            bystander = piece.fact.plain or piece.has("count") or is_governed(row, piece) or candidate.ask.form == MAY_DO
+            bystander = (
+                piece.fact.plain or piece.has("count") or is_governed(row, piece) or candidate.ask.form == MAY_DO
+            )
             if piece.named and candidate.yes_no and not is_governed(row, piece):
                 found.append(piece)
             elif candidate.yes_no and not bystander and piece.fact.name not in consulted:
@@ -32,7 +46,9 @@ def strays(row: Row, candidate: Candidate, accounted: Collection[int], consulted
             if not _is_harmless_figure(row, piece):
                 found.append(piece)
         elif candidate.yes_no or candidate.weak:
-            scenery = piece.has("colour") and (is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN) or _qualifies(row, piece))
+            scenery = piece.has("colour") and (
+                is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN) or _qualifies(row, piece)
+            )
             if piece.has("narrow", "jargon") or not (scenery or piece.has(*STRUCTURE)):
                 found.append(piece)
     return found
@@ -85,14 +101,24 @@ class Blockers:
         neighbours = (row.previous(piece), row.following(piece))
         if any(p and p.has("figure") and p.tokens[0].slot == SIGNED for p in neighbours):
             return False
-        if following and (following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name))):
+        if following and (
+            following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name))
+        ):
             return False
         if self._befalls_gear(piece):
             return False
-        lead = next((p for p in row.before(piece) if p.fact or not p.has("unknown", "glue", "figure", "of", *BEFORE_A_NOUN)), None)
+        lead = next(
+            (p for p in row.before(piece) if p.fact or not p.has("unknown", "glue", "figure", "of", *BEFORE_A_NOUN)),
+            None,
+        )
         if lead and lead.has("and"):  # as the thing before it
             lead = next((p for p in row.before(lead) if p.fact or p.has("with", "in", "has", "be") or p.is_noun), None)
-            if lead and lead.fact and not lead.is_noun and not (self._is_verb(piece) and row.followed(piece, "article", "preposition", *PRONOUNS)):
+            if (
+                lead
+                and lead.fact
+                and not lead.is_noun
+                and not (self._is_verb(piece) and row.followed(piece, "article", "preposition", *PRONOUNS))
+            ):
                 return False
         if lead and lead.fact and lead.fact.takes_name:
             return False
@@ -105,7 +131,9 @@ class Blockers:
         subject = next((p for p in segment if p.is_noun or p.has(*PRONOUNS)), None)
         if subject and subject.at < piece.at:
             last = row.following(piece) is None
-            return not (last and word.endswith("ed") and subject.is_noun) and not (lead and lead.fact and lead.fact.gear and last)
+            return not (last and word.endswith("ed") and subject.is_noun) and not (
+                lead and lead.fact and lead.fact.gear and last
+            )
         if subject or any(p.has("be", "has") for p in segment):
             return True
         # With no verb and no creature, it is an item in a list, unless the whole sentence is story.
@@ -123,8 +151,10 @@ class Blockers:
 
     def _in_pure_story(self, piece: Piece, lead: Piece) -> bool:
         """A place, in a sentence that states no fact: "we are in the catacombs"."""
-        return lead.has("in") and self.row.preceded(piece, "article", skipping=("unknown", "colour")) and (
-            piece.sentence not in self.listing
+        return (
+            lead.has("in")
+            and self.row.preceded(piece, "article", skipping=("unknown", "colour"))
+            and (piece.sentence not in self.listing)
         )
 
     def _befalls_gear(self, piece: Piece) -> bool:

@@ -35,7 +35,9 @@ def _overview(lawyer: "Lawyer", line: str, talk: Conversation, ruleset: str) -> 
     replies = []
     for question in features.get("questions", ()) if facts else ():
         baseline = features.get("baseline", {})
-        before, after = (lawyer.compute(question, given, ruleset, talk.switches) for given in (baseline, {**baseline, **facts}))
+        before, after = (
+            lawyer.compute(question, given, ruleset, talk.switches) for given in (baseline, {**baseline, **facts})
+        )
         if after.status == "answered" and after.value != before.value:
             replies.append(after._replace(summary=f"{after.summary}, from {before.value}", steps=after.steps[1:]))
     found = look_up(lawyer, line, ruleset, [reader])

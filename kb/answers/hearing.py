@@ -58,11 +58,15 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
     if ask is None or any(word.asking for word in reading.unread):
         return None
     unread = (*reading.unread, *_without_figures(book, reading))
-    base = Reply(line, "needs_info", "", book.ruleset, understood=understood(book, reading), unread=tuple(w.text for w in unread))
+    base = Reply(
+        line, "needs_info", "", book.ruleset, understood=understood(book, reading), unread=tuple(w.text for w in unread)
+    )
     if reading.repairs:
         base = base._replace(assumed=(f"read {', '.join(reading.repairs)}",))
     situation, fact = reading.situation(options), book.facts.get(ask.question)
-    described = any(name for facts in reading.slots for name in facts if not book.facts[name].action or not book.facts[name].plain)
+    described = any(
+        name for facts in reading.slots for name in facts if not book.facts[name].action or not book.facts[name].plain
+    )
     if reading.problems:
         return Heard(base._replace(summary=reading.problems[0]), reading, True)
     if fact and fact.handler and ask.form == VALUE and not unread:
@@ -71,20 +75,29 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
         return Heard(reply, reading, True) if reply else None
     ruling = Ruling(lawyer, book, situation, ask)
     defining = reader.clause.head and reader.clause.head.has("define") and not reading.known and not reading.continued
-    if (ruling.is_silent and not (unread and described and fact and fact.type != "flag")) or (not described and (unread or (defining and ruling.missing))):
+    if (ruling.is_silent and not (unread and described and fact and fact.type != "flag")) or (
+        not described and (unread or (defining and ruling.missing))
+    ):
         return None
     if defining and not described and not reading.extras and fact and fact.signed:
         return None  # "what is initiative?" is not answered with +0
     reading = reading._replace(missing=ruling.missing)
     informative = any(change.amount for change in ruling.result.changes) or bool(ruling.missing and described)
     if unread:
-        provisional = f"without that: {ruling.headline()}" if is_number(ruling.value) or isinstance(ruling.value, bool) else ""
+        provisional = (
+            f"without that: {ruling.headline()}" if is_number(ruling.value) or isinstance(ruling.value, bool) else ""
+        )
         return Heard(base._replace(summary=_about(unread), detail=provisional), reading, informative)
     if reading.wanted and fact:
         consulted = keys_read(book, book.by_answer.get(fact.name, ()))
         for key in (reading.key(slot, name) for slot, name in reading.wanted):
             wanted = book.facts[split_key(key)[1]]
-            if key in consulted and key not in situation.facts and wanted.type == "number" and wanted.sample is not None:
+            if (
+                key in consulted
+                and key not in situation.facts
+                and wanted.type == "number"
+                and wanted.sample is not None
+            ):
                 return Heard(base._replace(summary=question_for(book, key)), reading._replace(missing=(key,)), True)
     reply = ruling.reply(base)
     return Heard(reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed)))), reading, True)
@@ -93,7 +106,9 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
 def _without_figures(book: Rulebook, reading: Reading) -> list[Unread]:
     """Facts that the reader knows from another game, and that no rule of this one consults."""
     facts = ((book.facts[name], value) for held in reading.slots for name, value in held.items())
-    return [Unread(shown(f, value), -1, -1) for f, value in facts if value and not f.plain and f.name not in book.consulted]
+    return [
+        Unread(shown(f, value), -1, -1) for f, value in facts if value and not f.plain and f.name not in book.consulted
+    ]
 
 
 def _about(unread: tuple[Unread, ...]) -> str:

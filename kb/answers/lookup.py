@@ -27,7 +27,11 @@ def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Read
     texts = lawyer.shelf.texts.passages
     rulesets = texts[citations[0].passage].rulesets if citations[0].passage in texts else (book.ruleset,)
     found_in = book.ruleset if book.ruleset in rulesets else rulesets[0]
-    summary = "I cannot rule on that as put. These passages come closest" if readers[0].clause.form == YES_NO else citations[0].section
+    summary = (
+        "I cannot rule on that as put. These passages come closest"
+        if readers[0].clause.form == YES_NO
+        else citations[0].section
+    )
     detail = "" if found_in == book.ruleset else f"in {lawyer.rulesets[found_in]}"
     return Reply(line, "lookup", summary or "Passages", found_in, detail=detail, citations=tuple(citations))
 
@@ -35,7 +39,12 @@ def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Read
 def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -> Reply | None:
     """A line that only names a game or an option, or only describes someone, sets the scene for the next."""
     book, row = reader.book, reader.row
-    if reader.clause.form != FRAGMENT or not row or row[-1].asking or any(p.has("unknown", "thing", "lookup") for p in row):
+    if (
+        reader.clause.form != FRAGMENT
+        or not row
+        or row[-1].asking
+        or any(p.has("unknown", "thing", "lookup") for p in row)
+    ):
         return None
     reading = reader.description()
     describes = any(p.is_noun or p.has("me") for p in row) and sum(map(len, reading.slots)) > 1

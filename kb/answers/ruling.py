@@ -83,7 +83,9 @@ class Ruling:
         if fact is None:
             return verdict
         if fact.type != "flag":
-            return f"{fact.label.capitalize()}: does not apply" if stated is False else f"{verdict}: {shown(fact, stated)}"
+            return (
+                f"{fact.label.capitalize()}: does not apply" if stated is False else f"{verdict}: {shown(fact, stated)}"
+            )
         meaning = (fact.when_true if stated else fact.when_false).removeprefix("Yes").removeprefix("No")
         return verdict + meaning if meaning[:1] in ",:" else f"{verdict}: {meaning}"
 
@@ -97,7 +99,12 @@ class Ruling:
                 reasons = [o for o in reasons if o.rule is self.result.changes[0].rule]
             labels = dict.fromkeys(self.sheet.words(o.rule.label, self.result.side) for o in reasons)
             detail = "; ".join(filter(None, (*labels, detail)))
-        elif fact and fact.better == "lower" and fact.asked_of != "attacker" or (fact and fact.signed and fact.better == "lower"):
+        elif (
+            fact
+            and fact.better == "lower"
+            and fact.asked_of != "attacker"
+            or (fact and fact.signed and fact.better == "lower")
+        ):
             detail = "; ".join(filter(None, (detail, "lower is better")))
         reply = base._replace(status="answered", value=value, summary=self.headline(), detail=detail, assumed=assumed)
         reply = self.sheet.written(self.result, reply)
@@ -122,7 +129,11 @@ class Ruling:
             assumed.append(("foe: " if key.startswith(FOE) and not fact.always else "") + fact.assumed)
             if len(others) > 1:
                 shown_as = self.fact or fact
-                listed = (f"{plain(fact, v)} {plain(shown_as, r, shown_as.signed)}" for v, r in others if not isinstance(r, Unknown))
+                listed = (
+                    f"{plain(fact, v)} {plain(shown_as, r, shown_as.signed)}"
+                    for v, r in others
+                    if not isinstance(r, Unknown)
+                )
                 details.append(f"{assumed[-1]} ({', '.join(listed)})")
         return tuple(dict.fromkeys(assumed)), "; ".join(details)
 

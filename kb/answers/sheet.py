@@ -25,7 +25,13 @@ def plain_value(fact: Fact, value: Any) -> Plain:
     """A value as `--json` gives it."""
     if isinstance(value, bool | int):
         return value
-    return float(value) if is_number(value) and not fact.fraction else str(value) if is_number(value) or isinstance(value, Dice) else plain(fact, value)
+    return (
+        float(value)
+        if is_number(value) and not fact.fraction
+        else str(value)
+        if is_number(value) or isinstance(value, Dice)
+        else plain(fact, value)
+    )
 
 
 def layer_of(rule: Rule) -> str:
@@ -82,7 +88,9 @@ class Sheet:
         return self.finished(
             reply._replace(
                 steps=reply.steps or self.steps(result),
-                not_counted=tuple(dict.fromkeys(self._not_counted(used, o) for _, used in family for o in used.outcomes if _lost(o))),
+                not_counted=tuple(
+                    dict.fromkeys(self._not_counted(used, o) for _, used in family for o in used.outcomes if _lost(o))
+                ),
                 remarks=tuple(dict.fromkeys(remarks)),
                 tables=tuple(dict.fromkeys(tables)),
                 trace=tuple(self._line(depth, used, outcome) for depth, used in family for outcome in used.outcomes),
@@ -116,7 +124,11 @@ class Sheet:
         rule = outcome.rule
         empty_base = rule.effect == "sets" and outcome.amount == 0 and outcome.amount is not False
         idle = (not rule.effect and rule.id not in victors) or empty_base
-        size = abs(outcome.amount) if rule.effect == "bonus" and is_number(outcome.amount) else 99 * (rule.id in victors and not rule.effect)
+        size = (
+            abs(outcome.amount)
+            if rule.effect == "bonus" and is_number(outcome.amount)
+            else 99 * (rule.id in victors and not rule.effect)
+        )
         return idle, -rule.layer, depth, -size
 
     def _hint(self, outcome: Outcome, side: str) -> str:
@@ -126,12 +138,16 @@ class Sheet:
 
     def _not_counted(self, result: Result, outcome: Outcome) -> NotCounted:
         whose = WHOSE.get(result.side, "")
-        return NotCounted(outcome.rule.id, whose + self.words(outcome.rule.label, result.side), self._why(result, outcome))
+        return NotCounted(
+            outcome.rule.id, whose + self.words(outcome.rule.label, result.side), self._why(result, outcome)
+        )
 
     def _why(self, result: Result, outcome: Outcome) -> str:
         if outcome.by:
             label = self.words(outcome.by.label, result.side)
-            return self.words(outcome.by.reason, result.side) or (f"replaced by {label}" if outcome.state == REPLACED else label)
+            return self.words(outcome.by.reason, result.side) or (
+                f"replaced by {label}" if outcome.state == REPLACED else label
+            )
         if outcome.state == UNDECIDED and outcome.doubt is not None:
             missing = ", ".join(self.book.facts[split_key(key)[1]].label for key in outcome.doubt.missing)
             return f"needs {missing}" if missing else "the sources give no figure"
@@ -140,19 +156,38 @@ class Sheet:
         if outcome.failed is not None:
             node = next((n for n in walk(outcome.failed) if n[0] == "name" and n[2] != "value"), None)
             return self._state(seen_from(result.side, node[1]), node[2]) if node else ""
-        return "" if outcome.amount is None else plain(self.book.facts[result.name], outcome.amount) if result.name in self.book.facts else ""
+        return (
+            ""
+            if outcome.amount is None
+            else plain(self.book.facts[result.name], outcome.amount)
+            if result.name in self.book.facts
+            else ""
+        )
 
     def _state(self, side: str, name: str) -> str:
         fact, value = self.book.facts[name], self.evaluator.value(side + name)
         whose = "" if fact.scene else WHOSE.get(side, "")
         if isinstance(value, Unknown):
             return f"{whose}{fact.label} is not given"
-        return whose + (shown(fact, value) if isinstance(value, bool) else f"{fact.label} is {plain(fact, value) or 'none'}")
+        return whose + (
+            shown(fact, value) if isinstance(value, bool) else f"{fact.label} is {plain(fact, value) or 'none'}"
+        )
 
     def _line(self, depth: int, result: Result, outcome: Outcome) -> TraceLine:
         rule = outcome.rule
-        label = rule.label.replace("{", "").replace(":+}", "").replace("}", "") if outcome.state == NOT_MET else self.words(rule.label, result.side)
-        return TraceLine(depth, rule.id, WHOSE.get(result.side, "") + label, outcome.state, self._why(result, outcome), layer_of(rule))
+        label = (
+            rule.label.replace("{", "").replace(":+}", "").replace("}", "")
+            if outcome.state == NOT_MET
+            else self.words(rule.label, result.side)
+        )
+        return TraceLine(
+            depth,
+            rule.id,
+            WHOSE.get(result.side, "") + label,
+            outcome.state,
+            self._why(result, outcome),
+            layer_of(rule),
+        )
 
     def _table(self, table: Tabulation, side: str) -> Table:
         def key(relative: str) -> str:
@@ -164,7 +199,11 @@ class Sheet:
         for value in table.values:
             row = Evaluator(self.book, self.evaluator.situation.having({key(table.over): value}), self.evaluator)
             cells = (row.value(key(column)) for column in (table.over, *table.columns))
-            rows.append(tuple("?" if isinstance(c, Unknown) else plain(f, c, f.signed) for f, c in zip(facts, cells, strict=True)))
+            rows.append(
+                tuple(
+                    "?" if isinstance(c, Unknown) else plain(f, c, f.signed) for f, c in zip(facts, cells, strict=True)
+                )
+            )
         return Table(self.words(table.title, side), tuple(fact.label for fact in facts), tuple(rows))
 
 
