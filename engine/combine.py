@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.formula import ArithmeticFault, add, multiply
 from engine.model import Fact, seen_from, split_key
-from engine.trace import APPLIED, REPLACED, UNDECIDED, Change, Outcome, Result
+from engine.trace import APPLIED, NOT_MET, REPLACED, UNDECIDED, Change, Outcome, Result
 from engine.values import Unknown, is_number
 
 if TYPE_CHECKING:
@@ -129,6 +129,8 @@ class _Total:
             if is_number(before) and is_number(self.value):
                 if self.value != before or effect == "bonus":
                     self.record(outcome, self.value - before)
+                elif effect in ("at_least", "at_most") and before != amount:
+                    outcome.state = NOT_MET  # a limit that was not reached decided nothing
             else:
                 self.record(outcome, amount if effect == "bonus" else 0)
 

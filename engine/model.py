@@ -180,6 +180,7 @@ class Cue(NamedTuple):
     question: str
     groups: tuple[frozenset[str], ...]
     unless: frozenset[str] = frozenset()
+    optional: tuple[frozenset[str], ...] = ()  # not needed, but explained when they are there
     positive: bool = True
     weak: bool = False
     of_foe: bool = False  # the sentence's subject is the foe of the creature asked about

@@ -68,17 +68,19 @@ def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collect
     if not all(choices):
         return None
     chosen: list[_Place] = []
-    for options in sorted(choices, key=len):
+    spare = [[place for phrase in places.keys() & group for place in places[phrase]] for group in cue.optional]
+    for options in (*sorted(choices, key=len), *spare):
         free = [place for place in options if all(place.tokens.isdisjoint(other.tokens) for other in chosen)]
-        if not free:
+        if free:
+            chosen.append(max(free, key=lambda place: (in_core(place), len(place.tokens), max(place.tokens))))
+        elif len(chosen) < len(choices):
             return None
-        chosen.append(max(free, key=lambda place: (in_core(place), len(place.tokens), max(place.tokens))))
     words = [place for place in chosen if not place.is_tag]
     claimed = frozenset(at for place in words for at in place.pieces)
     tagged = frozenset(at for place in chosen if place.is_tag for at in place.pieces)
     # With no asking clause, the words nearest the end are the question, and words far apart do not belong together.
     last = max(scanned.row[at].segment for at in claimed or tagged)
     near = [p for p in chosen if (in_core(p) if core else scanned.row[max(p.pieces)].segment == last) or p.is_tag]
-    inside = any(map(in_core, words or chosen))
+    inside = any(map(in_core, [place for place in chosen[: len(choices)] if not place.is_tag] or chosen))
     score = sum(len(place.tokens) for place in near)
     return Asked(cue, claimed, tagged, (not cue.weak, inside, 0 if inside else last, score, len(near) - len(chosen)))

@@ -32,6 +32,8 @@ def strays(row: Row, candidate: Candidate, accounted: Collection[int], consulted
     """Words of the asking clause that the question does not explain."""
     found = []
     for piece in candidate.core:
+        if candidate.yes_no and piece.has("narrow") and piece.at not in accounted and piece not in candidate.focus:
+            found.append(piece)
         if piece.at in accounted or piece in candidate.focus or piece.is_noun or piece.rulesets or piece.option:
             continue
         if piece.fact:
@@ -49,7 +51,7 @@ def strays(row: Row, candidate: Candidate, accounted: Collection[int], consulted
             scenery = piece.has("colour") and (
                 is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN) or _qualifies(row, piece)
             )
-            if piece.has("narrow", "jargon") or not (scenery or piece.has(*STRUCTURE)):
+            if piece.has("jargon") or not (scenery or piece.has(*STRUCTURE)):
                 found.append(piece)
     return found
 

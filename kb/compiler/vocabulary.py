@@ -46,7 +46,7 @@ class Vocabulary:
             for phrase in cue.unless:
                 mentions.setdefault(phrase, [])
             # Any one group finds the cue, since all must match; the smallest keeps the index small.
-            for group in cue.groups:
+            for group in (*cue.groups, *cue.optional):
                 for phrase in group:
                     mentions.setdefault(phrase, [])
             for phrase in min(cue.groups, key=len):
@@ -174,18 +174,20 @@ class Vocabulary:
                     self.mean(form, sense)
 
     def _cue(self, fact: Fact, entry: Entry, key: str, text: str) -> Cue:
-        groups, unless = [], set()
+        groups, optional, unless = [], [], set()
         for pattern in text.removeprefix("foe:").split(" & "):
-            phrases = self.expanded(entry, key, pattern.strip().removeprefix("!"))
+            phrases = self.expanded(entry, key, pattern.strip().lstrip("!?"))
             group = {self._tag(entry, key, p) if p.startswith("@") else self.key_of(entry, key, p) for p in phrases}
             if pattern.strip().startswith("!"):
                 unless |= group
+            elif pattern.strip().startswith("?"):
+                optional.append(frozenset(group))
             elif group:
                 groups.append(frozenset(group))
         if not groups:
             entry.fail(key, f"{text!r} asks for no word")
         positive, weak, of_foe = key != "asks_opposite", key == "asks_loosely", text.startswith("foe:")
-        return Cue(fact.name, tuple(groups), frozenset(unless), positive, weak, of_foe)
+        return Cue(fact.name, tuple(groups), frozenset(unless), tuple(optional), positive, weak, of_foe)
 
     def _tag(self, entry: Entry, key: str, tag: str) -> str:
         name, _, value = tag[1:].partition("=")
