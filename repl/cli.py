@@ -5,11 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from kb.reply import Reply
-from repl import __version__, registry, terminal
+from repl import __version__, campaign, registry, terminal
 from repl.arguments import Failed, WrongCall, from_shell, take_flags
 from repl.session import Session, data_folder, failure
 
-FLAGS = ("--json", "--ruleset ID", "--version", "--help", "-h")
+FLAGS = ("--json", "--ruleset ID", "--campaign NAME", "--version", "--help", "-h")
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
 
@@ -43,6 +43,8 @@ def _run(argv: Sequence[str]) -> int:
     session = Session(data_folder())
     line = " ".join(words)
     try:
+        if "--campaign" in flags:
+            session.sit_at(campaign.find(session.home, flags["--campaign"]))
         if "--ruleset" in flags:
             session.chosen_ruleset = session.known_ruleset(flags["--ruleset"])
         if command is None:
@@ -76,6 +78,11 @@ def _subcommand(name: str) -> registry.Command:
 
 
 def _converse(session: Session, as_json: bool) -> int:
+    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
+        from repl import prompt
+
+        prompt.run(session)
+        return 0
     for line in sys.stdin or ():
         line = line.lstrip("\ufeff").strip()
         if not line:

@@ -38,6 +38,8 @@ def _labelled(label: str, text: str, width: int, style: str = "") -> list[Line]:
 def _headline(reply: Reply, width: int) -> list[Line]:
     first, _, more = reply.summary.partition("\n")
     headline = [("error" if reply.status == "error" else "strong", first), ("", f"   {reply.detail}")]
+    if reply.detail and len(first) > width // 3 and layout.length(headline) > width:
+        headline, more = headline[:1], f"{reply.detail}\n{more}".strip()
     lines = layout.wrap(headline, width, 0, 2) + (layout.paragraphs(more, width, 2) if more else [])
     lines += _labelled("Understood", ", ".join(reply.understood), width)
     lines += _labelled("Assumed", "; ".join(text for text in reply.assumed if text not in reply.detail), width)

@@ -1,19 +1,22 @@
 """One sitting: a line comes in, a reply goes out, and the conversation is remembered in between."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from kb.reply import Reply, Status
-from repl import registry
+from engine.model import Rulebook
+from kb.reply import Note, Reply, Status
+from repl import campaign, registry
 from repl.arguments import Failed, WrongCall, from_prompt
+from repl.table import GameTable
 from repl.terminal import warn
 
 if TYPE_CHECKING:
-    from kb.conversation import Conversation  # type: ignore[import-not-found, import-untyped, unused-ignore]
-    from kb.lawyer import Lawyer  # type: ignore[import-not-found, import-untyped, unused-ignore]
+    from kb.conversation import Conversation
+    from kb.lawyer import Glance, Lawyer
 
 LONGEST_LINE = 10_000
 
@@ -44,42 +47,92 @@ def _reply(status: Status, summary: str) -> Reply:
 
 
 class Session:
-    def __init__(self, home: Path, ruleset: str | None = None) -> None:
+    def __init__(self, home: Path) -> None:
         self.home = home
-        self.chosen_ruleset = ruleset
+        self.chosen_ruleset: str | None = None  # by --ruleset; it outranks the campaign's
         self.interactive = False  # a person is typing at the prompt
         self.dialogue: Dialogue | None = None
         self.last: Reply | None = None  # the last reply that was not a command's receipt; `why` explains it
         self.finished = False
+        self._warned: set[str] = set()
+
+    @cached_property
+    def table(self) -> GameTable:
+        try:
+            name = campaign.last_played(self.home)
+        except (Failed, OSError) as error:
+            warn(f"{error} Using the campaign {campaign.FIRST}.")
+            name = campaign.FIRST
+        return GameTable(campaign.Campaign(self.home, name))
 
     @cached_property
     def lawyer(self) -> "Lawyer":
         from kb.lawyer import Lawyer
 
-        lawyer = Lawyer(self.home)
-        for problem in lawyer.problems:
-            warn(problem)
-        return lawyer
+        self.table.packs_changed()
+        return Lawyer(self.home, self.table.campaign.packs())
 
     @cached_property
     def talk(self) -> "Conversation":
         from kb.conversation import Conversation
 
-        return Conversation(self.chosen_ruleset)
+        talk = Conversation()
+        self.table.reread()
+        self._adopt(talk)
+        return talk
 
     @property
     def ruleset(self) -> str:
-        return str(self.talk.ruleset or self.lawyer.default_ruleset)
+        return self.talk.ruleset or self.lawyer.default_ruleset
+
+    @property
+    def book(self) -> Rulebook:
+        return self.lawyer.book(self.ruleset)
 
     def known_ruleset(self, name: str) -> str:
         if name.lower() not in self.lawyer.rulesets:
             raise WrongCall(f'There is no ruleset "{name[:40]}". Choose from {", ".join(self.lawyer.rulesets)}.')
         return name.lower()
 
+    def sit_at(self, name: str) -> None:
+        """Change campaigns. Nothing said at one table is heard at the next."""
+        self.table = GameTable(campaign.Campaign(self.home, name))
+        self.chosen_ruleset = self.dialogue = self.last = None
+        for cached in ("lawyer", "talk"):
+            vars(self).pop(cached, None)
+
+    def refresh(self) -> None:
+        """Catch up with what has been saved, here or in another terminal."""
+        new_packs = "lawyer" in vars(self) and self.table.packs_changed()
+        if new_packs:
+            del self.lawyer
+        characters = self.table.saved.characters
+        if (self.table.reread() or new_packs) and "talk" in vars(self):
+            # The last question may rest on a character or a rule that has gone.
+            if new_packs or self.table.saved.characters != characters:
+                self.talk.thread = None
+            self._adopt(self.talk)
+
+    def _adopt(self, talk: "Conversation") -> None:
+        for problem in self.lawyer.problems:
+            self._warn_once(f"{problem} (this pack is skipped)")
+        saved = self.table.checked(self.lawyer)
+        if self.table.trouble:
+            self._warn_once(self.table.trouble)
+        talk.chosen = self.chosen_ruleset if self.chosen_ruleset in self.lawyer.rulesets else saved.ruleset
+        talk.named = talk.named if talk.named in self.lawyer.rulesets else None
+        talk.options = dict(saved.options)
+
+    def _warn_once(self, problem: str) -> None:
+        if problem not in self._warned:
+            self._warned.add(problem)
+            warn(problem)
+
     def handle(self, line: str) -> Reply:
         """Reply to one typed line, whatever is in it."""
-        line = line.strip()
+        line = line.strip().encode("utf-8", "replace").decode("utf-8")  # undecodable input arrives as lone surrogates
         try:
+            self.refresh()
             reply = self._dispatch(line)
         except (Failed, OSError) as error:
             reply = failure(error)
@@ -91,9 +144,43 @@ class Session:
             self.last = reply
         return reply
 
+    def glance(self, line: str) -> "Glance":
+        self.talk.characters = self.table.party(self.book)
+        return self.lawyer.glance(line, self.talk)
+
     def ask(self, question: str) -> Reply:
-        reply: Reply = self.lawyer.answer(question, self.talk)
-        return reply
+        talk, book = self.talk, self.book
+        if self.table.saved.characters:
+            from repl.commands.fight import declaration
+
+            if reply := declaration(self, question):
+                return reply
+        if named := [name for name in self.table.saved.characters if _mentions(question, name)]:
+            book = self.lawyer.book(self.glance(question).ruleset)  # the question may name another game
+        for name in named:
+            self.table.character(book, name)  # raises, where leaving a fact out could give a wrong figure
+        talk.characters = self.table.party(book)
+        if named and talk.thread and self._stands_alone(question, book):
+            talk.thread = None  # "Borin without his shield" must not linger into the next question about him
+        return self._with_advice(self.lawyer.answer(question, talk))
+
+    def _stands_alone(self, question: str, book: Rulebook) -> bool:
+        from kb.conversation import Conversation
+
+        afresh = Conversation(book.ruleset, characters=self.talk.characters)
+        return any(self.lawyer.reader(question, afresh, book.ruleset).readings())
+
+    def _with_advice(self, reply: Reply) -> Reply:
+        if self.table.trouble:
+            warning = Note("warning", f"Your campaign has a mistake, so this may not follow it. {self.table.trouble}")
+            reply = reply._replace(notes=(*reply.notes, warning))
+        if reply.status == "unsettled" and reply.readings:
+            advice = "Your call: /pick NUMBER adopts a reading, and /ruling ANSWER makes your own."
+        elif reply.status == "needs_info" and reply.unread:
+            advice = f"To teach me: /teach {reply.unread[0]} = MEANING"
+        else:
+            return reply
+        return reply._replace(remarks=(*reply.remarks, advice))
 
     def _dispatch(self, line: str) -> Reply:
         if len(line) > LONGEST_LINE:
@@ -108,6 +195,10 @@ class Session:
         if bare and bare.bare:
             return bare.run(self, from_prompt("", ()))
         return self.ask(line)
+
+
+def _mentions(line: str, name: str) -> bool:
+    return name.lower() in line.lower() and bool(re.search(rf"(?<!\w){re.escape(name)}s?(?!\w)", line, re.IGNORECASE))
 
 
 def failure(error: Exception) -> Reply:

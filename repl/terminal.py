@@ -69,8 +69,12 @@ def width() -> int:
     return max(30, min(size().columns - 1, WIDEST))
 
 
+def colour_refused() -> bool:
+    return bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+
+
 def wants_colour() -> bool:
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
+    if colour_refused() or not sys.stdout.isatty():
         return False
     # The old Windows console prints escape codes instead of obeying them.
     return os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ

@@ -30,12 +30,23 @@ def ruleset(session: Session, arguments: Arguments) -> Reply:
     if not arguments.text:
         rows = tuple((key, name, "in use" if key == session.ruleset else "") for key, name in names.items())
         return done("Rulesets", tables=(Table("", (), rows, ("/ruleset ID switches.",)),))
-    session.talk.ruleset = session.known_ruleset(arguments.text)
+    chosen = session.known_ruleset(arguments.text)
+    session.table.change(f"the switch to {chosen}", ["ruleset"], lambda _: chosen)
+    session.chosen_ruleset, session.talk.ruleset = None, chosen
     return done(f"Now playing {names[session.ruleset]}.", ruleset=session.ruleset)
 
 
 def rulesets(session: Session) -> Iterable[str]:
     return list(session.lawyer.rulesets)
+
+
+def undo(session: Session, arguments: Arguments) -> Reply:
+    if not session.table.undos:
+        raise Failed("Nothing has been changed in this sitting.")
+    last = session.table.undos.pop()
+    last.reverse()
+    session.talk.thread = None
+    return done(f"Took back {last.what}.")
 
 
 def leave(session: Session, arguments: Arguments) -> Reply:

@@ -10,6 +10,7 @@ from repl.session import Session, done
 MOST_SAMPLES = 8
 OPTIONS = (
     ("--ruleset ID", "the game to play: 1e, 2e, axx, classic, or one of your own"),
+    ("--campaign NAME", "use this campaign's party, options and rulings, for this run only"),
     ("--json", "one JSON object a line, for scripts"),
     ("--version", "show the version"),
     ("-h, --help", "show this, or help on the command before it"),
@@ -19,7 +20,7 @@ OPTIONS = (
 def show(session: Session, arguments: Arguments) -> Reply:
     if arguments.words:
         return about(registry.find(arguments.words[0].lstrip("/")))
-    samples = tuple((sample,) for sample in session.lawyer.book(session.ruleset).samples[:MOST_SAMPLES])
+    samples = tuple((sample,) for sample in session.book.samples[:MOST_SAMPLES])
     commands = tuple((f"/{each.name} {each.takes}", each.purpose) for each in registry.COMMANDS if each.name != "ask")
     return done(
         "Type a question in your own words.",

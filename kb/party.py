@@ -1,0 +1,140 @@
+"""Saved characters: their facts as stored, as the engine takes them, and as a table for the game master."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.model import Fact, Rulebook
+from engine.values import Dice, Value, parse_dice, parse_fraction
+from engine.wording import plain, shown
+from kb.reply import Reply, Table
+
+if TYPE_CHECKING:
+    from kb.lawyer import Lawyer
+
+Facts = Mapping[str, Value]
+Party = Mapping[str, Facts]
+
+NO_FIGURE, NOT_APPLICABLE = "?", "-"
+
+
+class Misfit(Exception):
+    """A stored fact that this ruleset cannot take. Dropping it instead could give a wrong figure."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+class Column(NamedTuple):
+    heading: str
+    question: str
+    given: Facts
+
+
+def stored(facts: Facts) -> dict[str, Any]:
+    """Facts as TOML can hold them."""
+
+    def one(value: Value) -> Any:
+        if isinstance(value, tuple) and not isinstance(value, Dice):
+            return list(value)
+        return value if isinstance(value, int) else str(value)
+
+    return {name: one(value) for name, value in facts.items()}
+
+
+def typed(book: Rulebook, saved: Mapping[str, Any]) -> dict[str, Value]:
+    for name in saved:
+        if name not in book.facts:
+            raise Misfit(name, f'{book.name} has no fact called "{name}"')
+    return {name: _value(book.facts[name], raw) for name, raw in saved.items()}
+
+
+def _value(fact: Fact, raw: Any) -> Value:
+    value: Value | None = None
+    if fact.type in ("choice", "list"):
+        items = raw if isinstance(raw, list) and fact.type == "list" else [raw]
+        for item in items:
+            if not isinstance(item, str) or item not in fact.values:
+                raise Misfit(fact.name, f"there is no {fact.label} called {item!r}")
+        value = tuple(items) if fact.type == "list" else raw
+    elif fact.type in ("number", "dice") and isinstance(raw, str):
+        value = parse_dice(raw[:20]) if "d" in raw else parse_fraction(raw[:20])
+    elif isinstance(raw, int | str) and type(raw) is {"flag": bool, "text": str}.get(fact.type, int):
+        value = raw
+    if value is None:
+        wanted = {"flag": "true or false", "text": "text in quotation marks"}.get(fact.type, "a whole number")
+        raise Misfit(fact.name, f"{fact.name} must be {wanted}, not {raw!r}")
+    if fact.range and isinstance(value, int) and not fact.range[0] <= value <= fact.range[1]:
+        raise Misfit(fact.name, f"{fact.label} runs from {fact.range[0]} to {fact.range[1]}, not to {value}")
+    return value
+
+
+def lasting(book: Rulebook, facts: Facts) -> dict[str, Value]:
+    """What belongs to the character rather than to one moment of one fight."""
+    passing = book.features.get("party", {}).get("passing", ())
+
+    def lasts(fact: Fact) -> bool:
+        return not (fact.scene or fact.name in passing or (fact.action and not fact.gear and fact.type == "flag"))
+
+    return {name: value for name, value in facts.items() if name in book.facts and lasts(book.facts[name])}
+
+
+def changed(book: Rulebook, saved: Mapping[str, Any], changes: Facts) -> dict[str, Any]:
+    """New armor does not inherit the old suit's plus, and a new item joins those already worn."""
+    new = stored(changes)
+    outworn = {book.facts[name].plus for name in new if saved.get(name) != new[name]}
+    for name, value in new.items():
+        if value and isinstance(value, list) and isinstance(saved.get(name), list):
+            new[name] = list(dict.fromkeys([*saved[name], *value]))
+    return {name: value for name, value in saved.items() if name not in outworn} | new
+
+
+def described(book: Rulebook, facts: Facts) -> tuple[str, ...]:
+    return tuple(shown(book.facts[name], value) for name, value in facts.items())
+
+
+def columns(book: Rulebook, feature: str) -> list[Column]:
+    """Any pack may write a feature's table, so a column that this ruleset cannot fill is passed over."""
+    found = []
+    listed = book.features.get(feature, {}).get("columns")
+    for entry in listed if isinstance(listed, list) else ():
+        try:
+            if entry["question"] in book.facts and book.ruleset in entry.get("rulesets", [book.ruleset]):
+                found.append(Column(str(entry["heading"]), entry["question"], typed(book, entry.get("given", {}))))
+        except (AttributeError, KeyError, TypeError, Misfit):
+            continue
+    return found
+
+
+class Sheet:
+    """Works out a feature's columns for each character, keeping every reply for what else it has to say."""
+
+    def __init__(self, lawyer: "Lawyer", book: Rulebook, options: Mapping[str, bool], feature: str) -> None:
+        self.lawyer, self.book, self.options = lawyer, book, dict(options)
+        self.columns = columns(book, feature)
+        self.replies: list[tuple[str, Reply]] = []
+
+    def compute(self, question: str, facts: Facts) -> Reply:
+        return self.lawyer.compute(question, dict(facts), self.book.ruleset, self.options)
+
+    def cells(self, name: str, facts: Facts) -> tuple[str, ...]:
+        replies = [self.compute(column.question, {**facts, **column.given}) for column in self.columns]
+        self.replies += [(name, reply) for reply in replies]
+        return tuple(self.cell(column.question, reply) for column, reply in zip(self.columns, replies, strict=True))
+
+    def cell(self, question: str, reply: Reply) -> str:
+        fact = self.book.facts[question]
+        if reply.status != "answered":
+            return NO_FIGURE
+        if reply.value is False and fact.type != "flag":
+            return NOT_APPLICABLE
+        return plain(fact, reply.value, fact.signed)
+
+    def table(self, leading: tuple[str, ...], rows: list[tuple[str, ...]]) -> Table:
+        gaps = [f"{NO_FIGURE} {name}: {reply.summary}" for name, reply in self.replies if reply.status != "answered"]
+        headings = (*leading, *(column.heading for column in self.columns))
+        return Table("", headings, tuple(rows), tuple(dict.fromkeys(gaps)))
+
+    def warnings(self) -> list[str]:
+        found = [f"{name}: {n.text}" for name, reply in self.replies for n in reply.notes if n.kind == "warning"]
+        return list(dict.fromkeys(found))

@@ -1,0 +1,107 @@
+"""One table's folder: its ruleset, options and party in campaign.toml, and its packs and rulings beside it."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from repl import storage
+from repl.arguments import WrongCall
+
+FIRST = "default"
+HEADING = "A rules-lawyer campaign. Edit it freely: your comments are kept."
+_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"  # Windows allows no folder these names
+
+
+class Saved(NamedTuple):
+    ruleset: str | None
+    options: dict[str, bool]
+    characters: dict[str, dict[str, Any]]
+
+
+NOTHING = Saved(None, {}, {})
+
+
+def folder_name(name: str) -> str:
+    folded = "-".join(name.lower().replace("'", "").split())
+    if not re.fullmatch(r"\w[\w-]{0,39}", folded) or re.fullmatch(_DEVICES, folded):
+        raise WrongCall(f'"{name[:40]}" cannot name a campaign. Use up to 40 letters, digits, spaces and hyphens.')
+    return folded
+
+
+def names(home: Path) -> list[str]:
+    return sorted({FIRST, *(path.name for path in _inside(home / "campaigns") if path.is_dir())})
+
+
+def find(home: Path, name: str) -> str:
+    if folder_name(name) not in names(home):
+        raise WrongCall(f'There is no campaign "{name}". Yours: {", ".join(names(home))}. "campaign new" starts one.')
+    return folder_name(name)
+
+
+def last_played(home: Path) -> str:
+    path = home / "settings.toml"
+    text = storage.read_text(path)
+    if text is None:
+        return FIRST
+    name = storage.parse(path, text).get("campaign", FIRST)
+    if name not in names(home):
+        raise storage.Mistake(path, storage.line_of(text, ["campaign"]), f"there is no campaign {name!r}")
+    return str(name)
+
+
+def remember(home: Path, name: str) -> None:
+    with storage.locked(home):
+        storage.put(home / "settings.toml", ["campaign"], name, "Settings of rules-lawyer.")
+
+
+def _inside(folder: Path) -> list[Path]:
+    try:
+        return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]
+    except OSError:
+        return []
+
+
+class Campaign:
+    def __init__(self, home: Path, name: str) -> None:
+        self.name = name
+        self.folder = home / "campaigns" / name
+        self.file = self.folder / "campaign.toml"
+        self.shared_packs = home / "packs"
+        self.own_packs = self.folder / "packs"
+        self.rulings = self.folder / "rulings"
+
+    def packs(self, *folders: Path) -> list[Path]:
+        folders = folders or (self.shared_packs, self.own_packs, self.rulings)
+        return [path for folder in folders for path in _inside(folder) if path.suffix == ".toml"]
+
+    def read(self) -> Saved:
+        text = storage.read_text(self.file)
+        if text is None:
+            return NOTHING
+        data = storage.parse(self.file, text)
+        for key in data.keys() - {"format", *Saved._fields}:
+            raise self.mistake([key], f'"{key}" is not one of format, ruleset, options and characters')
+        saved = Saved(data.get("ruleset"), data.get("options", {}), data.get("characters", {}))
+        if not isinstance(saved.ruleset, str | None):
+            raise self.mistake(["ruleset"], 'the ruleset must be in quotation marks, like "2e"')
+        for key, kind, expected in (("options", bool, "true or false"), ("characters", dict, "a table of facts")):
+            if not isinstance(data.get(key, {}), dict):
+                raise self.mistake([key], f"{key} must be a table, headed [{key}]")
+            for name, value in data.get(key, {}).items():
+                if not isinstance(value, kind):
+                    raise self.mistake([key, name], f'"{name}" must be {expected}')
+        return saved
+
+    def mistake(self, keys: Sequence[str], cause: str) -> storage.Mistake:
+        return storage.Mistake(self.file, storage.line_of(storage.read_text(self.file) or "", keys), cause)
+
+    def change(self, keys: Sequence[str], revise: Callable[[Any], Any]) -> Any:
+        """Revise one value as it stands in the file at this instant, and return what it was. None is absence."""
+        with storage.locked(self.folder):
+            before: Any = self.read()._asdict()
+            for key in keys:
+                before = before.get(key)
+            storage.put(self.file, keys, revise(before), HEADING)
+        return before

@@ -1,0 +1,38 @@
+"""Separate tables, each with its own ruleset, options, party, packs and rulings."""
+
+from collections.abc import Iterable
+
+from kb.reply import Reply, Table
+from repl import campaign
+from repl.arguments import Arguments, Failed, WrongCall
+from repl.session import Session, done
+
+
+def names(session: Session) -> Iterable[str]:
+    return campaign.names(session.home)
+
+
+def run(session: Session, arguments: Arguments) -> Reply:
+    if not arguments.words:
+        here = session.table.campaign
+        rows = tuple((name, "in use" if name == here.name else "") for name in names(session))
+        advice = ("/campaign NAME switches, and /campaign new NAME starts one.", f"This one is kept in {here.folder}")
+        return done("Campaigns", tables=(Table("", (), rows, advice),))
+    if arguments.words[0].lower() == "new":
+        name = _start(session, " ".join(arguments.words[1:]))
+    else:
+        name = campaign.find(session.home, " ".join(arguments.words))
+    campaign.remember(session.home, name)
+    session.sit_at(name)
+    book, party = session.book, ", ".join(session.table.saved.characters) or "nobody saved yet"
+    return done(f"Now in the campaign {name}.", detail=f"{book.name}; {party}", ruleset=book.ruleset)
+
+
+def _start(session: Session, typed: str) -> str:
+    if not typed:
+        raise WrongCall("Give it a name: /campaign new NAME")
+    name = campaign.folder_name(typed)
+    if name in names(session):
+        raise Failed(f'There is already a campaign "{name}"; /campaign {name} switches to it.')
+    campaign.Campaign(session.home, name).change(["ruleset"], lambda _: session.chosen_ruleset)
+    return name

@@ -1,0 +1,121 @@
+"""The game master's rulings and taught words. Each is a small pack of its own in the campaign's folder."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.reader.reading import Reading
+from kb import rulings
+from kb.conversation import Conversation
+from kb.reply import Reply, Table
+from repl.arguments import Arguments, Failed, WrongCall
+from repl.session import Session, done
+
+HEADING = "# One of your rulings. It is an ordinary pack, so you may edit it.\n"
+NO_MEANING = ("nothing", "ignore", "no effect")
+MEANINGS = 'The meaning is a bonus ("+2 AC"), something that I already know ("chain mail"), or "nothing".'
+
+
+def _file(session: Session, name: str) -> Path:
+    return session.table.campaign.rulings / f"{rulings.slug(session.ruleset)}.{name}.toml"
+
+
+def _files(session: Session) -> dict[str, Path]:
+    campaign = session.table.campaign
+    return {path.stem: path for path in campaign.packs(campaign.rulings)}
+
+
+def ruling_names(session: Session) -> list[str]:
+    return [stem.partition(".")[2] or stem for stem in _files(session)]
+
+
+def _adopt(session: Session, make: Callable[[], rulings.Ruling], ruleset: str) -> rulings.Ruling:
+    import tomlkit
+
+    try:
+        ruling = make()
+    except rulings.Unrulable as error:
+        raise WrongCall(str(error)) from error
+    path = session.table.campaign.rulings / f"{rulings.slug(ruleset)}.{ruling.name}.toml"
+    thread = session.talk.thread
+    session.table.swap(f'"{ruling.title}"', path, HEADING + tomlkit.dumps(ruling.pack(ruleset)))
+    session.refresh()
+    if problems := [problem for problem in session.lawyer.problems if problem.startswith(f"{path}:")]:
+        session.table.undos.pop().reverse()
+        raise Failed(f"That cannot be used, so it was not kept:{problems[0].removeprefix(f'{path}:')}")
+    # Put the question again, so that the game can go on without its being retyped.
+    if thread and session.last and session.last.status in ("unsettled", "needs_info"):
+        for line in thread.lines:
+            session.last = session.ask(line)
+    return ruling
+
+
+def _receipt(session: Session, headline: str, ruling: rulings.Ruling, before: Reply | None) -> Reply:
+    now = session.last
+    remarks = [f"Your last question now gets: {now.summary}"] if now and now is not before else []
+    return done(f"{headline}: {ruling.title}.", remarks=(*remarks, f"/forget {ruling.name} drops it."))
+
+
+def _open_question(session: Session) -> Reply:
+    if session.last is None or session.last.status != "unsettled" or not session.last.readings:
+        raise Failed("That follows an answer which the sources leave open. To change a settled rule, see /pack.")
+    return session.last
+
+
+def pick(session: Session, arguments: Arguments) -> Reply:
+    asked = _open_question(session)
+    if not re.fullmatch("[0-9]{1,3}", arguments.text):
+        raise WrongCall(f"Give the reading's number, from 1 to {len(asked.readings)}: /pick 1")
+    book = session.lawyer.book(asked.ruleset or session.ruleset)
+    ruling = _adopt(session, lambda: rulings.picked(book, asked, int(arguments.text)), book.ruleset)
+    return _receipt(session, "Your ruling", ruling, asked)
+
+
+def rule(session: Session, arguments: Arguments) -> Reply:
+    asked = _open_question(session)
+    book = session.lawyer.book(asked.ruleset or session.ruleset)
+    reading = session.talk.thread.reading if session.talk.thread else Reading()
+    ruling = _adopt(session, lambda: rulings.typed_in(book, asked, reading, arguments.text), book.ruleset)
+    return _receipt(session, "Your ruling", ruling, asked)
+
+
+def teach(session: Session, arguments: Arguments) -> Reply:
+    words, meaning = (part.strip(' "') for part in (*re.split("[=:]", arguments.text, maxsplit=1), "")[:2])
+    if not (words and meaning):
+        raise WrongCall(f"Give the words, then what they mean: /teach WORDS = MEANING\n{MEANINGS}")
+    book, before = session.book, session.last
+    taught = _file(session, rulings.slug(words)).exists()
+    if not taught and (rulings.is_known(book, words) or session.table.named(words)):
+        raise Failed(f'"{words}" already means something. To change what a known thing does, see /pack.')
+
+    def lesson() -> rulings.Ruling:
+        if meaning.lower() in NO_MEANING:
+            return rulings.filler(words)
+        if item := rulings.item(book, words, meaning):
+            return item
+        said = session.lawyer.describe(meaning, Conversation(book.ruleset))
+        if said.unread or said.problems or not said.facts:
+            raise WrongCall(f'I cannot follow "{meaning[:80]}".\n{MEANINGS}')
+        return rulings.synonym(book, words, said.facts)
+
+    return _receipt(session, "Learnt", _adopt(session, lesson, book.ruleset), before)
+
+
+def show(session: Session, arguments: Arguments) -> Reply:
+    from kb.homebrew import identify
+
+    rows = tuple((*stem.partition(".")[::2], identify(path)[1]) for stem, path in _files(session).items())
+    if not rows:
+        return done("You have made no rulings.", remarks=("/pick, /ruling and /teach make them.",))
+    return done("Your rulings", tables=(Table("", ("Game", "Name", "Ruling"), rows, ("/forget NAME drops one.",)),))
+
+
+def forget_ruling(session: Session, words: str) -> Reply | None:
+    """The current game's ruling of that name, else another game's."""
+    name = rulings.slug(words)
+    paths = [path for stem, path in _files(session).items() if rulings.slug(stem.partition(".")[2] or stem) == name]
+    if not paths:
+        return None
+    path = _file(session, name) if _file(session, name) in paths else paths[0]
+    session.table.swap(f"forgetting {name}", path, None)
+    return done(f"Forgot the ruling {name}.", detail="/undo brings it back")

@@ -1,0 +1,139 @@
+"""The interactive prompt: history, completion, and a running account of what the line is taken to mean."""
+
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.lexers import Lexer
+from prompt_toolkit.styles import Style
+
+from repl import completion, pager, registry, terminal
+from repl.render import render
+from repl.session import Session
+
+LONGEST_GLANCE = 600  # characters; a longer paste is read once, on Enter, rather than at every key
+# Reverse video and underlining use the terminal's own two colours, so they suit any background and NO_COLOR.
+STYLE = Style.from_dict(
+    {
+        "prompt": "bold",
+        "unread": "underline",
+        "completion-menu": "bg:default fg:default reverse",
+        "completion-menu.completion.current": "bg:default fg:default noreverse bold",
+        "completion-menu.meta.completion": "bg:default fg:default noreverse",
+        "completion-menu.meta.completion.current": "bg:default fg:default noreverse bold",
+        "auto-suggestion": "fg:#808080 italic",
+    }
+)
+
+
+class History(FileHistory):
+    """A folder that cannot be written costs the history, not the evening."""
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            return [terminal.clean(line) for line in super().load_history_strings()]
+        return []
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):
+            Path(str(self.filename)).parent.mkdir(parents=True, exist_ok=True)
+            super().store_string(terminal.clean(string))
+
+
+class Offers(Completer):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
+        typed = document.text_before_cursor
+        if (path := completion.path_so_far(typed)) is not None:
+            yield from PathCompleter(expanduser=True).get_completions(Document(path), complete_event)
+        elif len(typed) <= LONGEST_GLANCE:
+            for offer in completion.offers(typed, self.session, complete_event.completion_requested):
+                yield Completion(terminal.clean(offer.text), -offer.replaces, display_meta=offer.about)
+
+
+class Onlooker(Lexer):
+    """Reads the line as it is typed, for the underlining and for the bottom bar."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.look("")
+
+    def look(self, text: str) -> None:
+        self.text = text
+        self.ruleset = self.session.ruleset
+        self.meaning = ""
+        self.unread: tuple[tuple[int, int], ...] = ()
+        if text.startswith("/"):
+            command = registry.lookup(text[1:].partition(" ")[0])
+            self.meaning = f"/{command.usage}: {command.purpose}" if command else ""
+        elif not text.strip():
+            self.meaning = "" if self.session.dialogue else 'ask a question, or type "help"'
+        elif len(text) <= LONGEST_GLANCE and "\n" not in text and not self.session.dialogue:
+            self.ruleset, understood, unread = self.session.glance(text)
+            self.meaning = ", ".join(understood)
+            self.unread = tuple(span for span in unread if span[1] < len(text))  # the last word is not finished yet
+
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        if document.text != self.text:
+            self.look(document.text)
+        unread = {place for start, end in self.unread for place in range(start, end)}
+
+        def line(number: int) -> StyleAndTextTuples:
+            text = document.lines[number]
+            return [("class:unread" if place in unread else "", letter) for place, letter in enumerate(text)]
+
+        return line
+
+    def bar(self, text: str) -> str:
+        if text != self.text:
+            self.look(text)
+        place = " | ".join(filter(None, (self.ruleset or self.session.ruleset, *self.session.table.whereabouts())))
+        meaning = terminal.encodable(terminal.clean(self.meaning), sys.stdout)
+        room = max(terminal.size().columns - len(place) - 5, 4)
+        if len(meaning) > room:  # of a question, the words just typed are the ones to check
+            meaning = meaning[: room - 3] + "..." if text.startswith("/") else "..." + meaning[3 - room :]
+        return terminal.clean(f" {place} | {meaning}" if meaning else f" {place}")
+
+
+def run(session: Session) -> None:
+    session.interactive = True
+    onlooker = Onlooker(session)
+    prompt: PromptSession[str] = PromptSession(
+        history=History(session.home / "history"),
+        auto_suggest=None if terminal.colour_refused() else AutoSuggestFromHistory(),
+        completer=Offers(session),
+        lexer=onlooker,
+        bottom_toolbar=lambda: onlooker.bar(prompt.default_buffer.text),
+        reserve_space_for_menu=5,
+        style=STYLE,
+        include_default_pygments_style=False,
+    )
+    typed_ahead = ""
+    while not session.finished:
+        session.refresh()
+        label = f"{session.ruleset} {session.dialogue.label}" if session.dialogue else session.ruleset
+        onlooker.look("")
+        try:
+            default, typed_ahead = typed_ahead, ""
+            text = prompt.prompt([("class:prompt", terminal.clean(f"{label}> "))], default=default)
+            for line in _lines(text, session):
+                typed_ahead = pager.page([[], *render(session.handle(line), terminal.width()), []])
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _lines(text: str, session: Session) -> list[str]:
+    """A paste may hold several questions."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    return lines or ([""] if session.dialogue and session.dialogue.takes_blank else [])
