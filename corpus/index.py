@@ -63,7 +63,7 @@ class Index:
         return [found for (found,) in self._store.rows(query, word[0], chr(ord(word[0]) + 1), len(word))]
 
     def linked_terms(self) -> dict[str, str]:
-        rows = self._store.rows("SELECT ref, terms FROM links ORDER BY likeness, book")
+        rows = self._store.rows("SELECT ref, terms FROM links ORDER BY likeness, first_line IS NOT NULL, book")
         return {row["ref"]: row["terms"] for row in rows}
 
     def candidates(self, ideas: Sequence[Idea], ruleset: str | None) -> list[Entry]:

@@ -91,6 +91,9 @@ class Interpreter:
 
     def _mend(self, word: str, query: Query) -> list[str]:
         term, wording = stem(word), self._wording
+        plain = words(self._spellings.get(word, word))
+        if all(each in wording.filler or each in wording.slight for each in plain):
+            return plain  # "wut" and "wont" say no more than "what" and "will not"
         if len(word) < 4 or not word.isalpha() or word in wording.filler or term in self._alternatives:
             return [word]
         if term in wording.kindred or term in wording.slight:

@@ -145,9 +145,9 @@ class Store:
             ) from error
 
     def copy_of(self, ref: str) -> Copy | None:
-        """From the truest of the books that hold the passage, and of equals the last added."""
+        """From the truest of the books that hold the passage, and of equals, one with lines, then the latest."""
         query = """SELECT name, links.* FROM links JOIN books ON books.id = book
-                   WHERE ref = ? ORDER BY likeness DESC, book DESC LIMIT 1"""
+                   WHERE ref = ? ORDER BY likeness DESC, first_line IS NULL, book DESC LIMIT 1"""
         for row in self.rows(query, ref):
             changed = [pair.split() for pair in row["differences"].splitlines()]
             return Copy(row["name"], row["text"], lines_of(row), row["page"], row["likeness"] < 1, changed)

@@ -49,6 +49,7 @@ class Finder:
         self._filler: frozenset[str] = shipped["filler terms"]
         self._signs: dict[str, list[str]] = shipped["signs"]
         wording = Wording(shipped["filler"], shipped["slight"], shipped["kindred"])
+        spellings = {**shipped["abbreviations"], **spellings}
         self._interpreter = Interpreter(wording, spellings, self._spread_of, self._words_like)
 
     def lookup(self, question: str, ruleset: str | None, touched: Mapping[str, float]) -> list[Citation]:
@@ -201,5 +202,6 @@ def _compile(texts: Texts) -> dict[str, Any]:
         "filler terms": frozenset(terms(wording["filler"]).split()),
         "slight": frozenset(terms(wording["slight"]).split()),
         "signs": {kind: [f" {terms(sign)} " for sign in signs.split(",")] for kind, signs in wording["signs"].items()},
+        "abbreviations": wording["abbreviations"],
         "kindred": kindred,
     }

@@ -41,7 +41,7 @@ COMMANDS = (
     Command("why", "", "the whole reasoning and the passages behind the last answer", "basics:why", bare=True),
     Command("search", "QUERY", "find passages, best first", "library:search", shell=True, flags=("--ruleset ID",)),
     Command("read", "[N|PASSAGE|next|back]", "open a passage in context", "library:read", completer="library:passages"),
-    Command("rule", "ID", "the passages that a rule rests on", "library:rule"),
+    Command("rule", "ID", "the passages that a rule rests on", "library:rule", completer="library:rules"),
     Command("add", "PATH...", "add your books", "library:add", True, flags=("--ruleset ID",), completer="paths"),
     Command("library", "", "list your books", "library:library", shell=True, bare=True),
     Command("remove", "BOOK...", "take books out of the library", "library:remove", True, completer="library:books"),

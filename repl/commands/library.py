@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from corpus.errors import LibraryError
 from kb.reply import MOST_CITATIONS, Citation, Note, Reply, Table
-from kb.shelf import Shelf
 from repl import terminal
 from repl.arguments import Arguments, Failed, WrongCall
 from repl.registry import did_you_mean
@@ -34,11 +33,6 @@ def _explained(handler: Handler) -> Handler:
             raise Failed(str(error)) from error
 
     return run
-
-
-def _shelf(session: Session) -> Shelf:
-    shelf: Shelf = session.lawyer.shelf
-    return shelf
 
 
 def _named_ruleset(session: Session, arguments: Arguments) -> str | None:
@@ -65,7 +59,7 @@ def add(session: Session, arguments: Arguments) -> Reply:
         for index, path in enumerate(files):
             advance(index, 0)
             try:
-                results.append(_shelf(session).books.add(path, ruleset, partial(advance, index)))
+                results.append(session.lawyer.shelf.books.add(path, ruleset, partial(advance, index)))
             except Unreadable as error:
                 failures.append(f"{path}: {error}.")
     report = _report(session, results) if results else done("Nothing was added.")
@@ -115,22 +109,21 @@ def _progress(files: Sequence[Path]) -> Iterator[Callable[[int, float], None]]:
 def _report(session: Session, results: Sequence["Added"]) -> Reply:
     books = list({each.book.name: each.book for each in results}.values())
     refs = list(dict.fromkeys(ref for book in books for ref in book.links))
-    linked = session.lawyer.with_rules([_shelf(session).cite(ref) for ref in refs])
+    linked = session.lawyer.with_rules([session.lawyer.shelf.cite(ref) for ref in refs])
     rules = {rule for citation in linked for rule in citation.rules}
     passages = _count(sum(book.passages for book in books), "passage")
     rows = tuple((*_row(session, each.book), each.outcome) for each in results)
-    warnings = (Note("warning", text) for ref in refs for text in _shelf(session).warnings(ref))
     return done(
         f"{_count(len(books), 'book')}: {passages} indexed, {_count(len(rules), 'rule')} linked.",
         tables=(Table("", ("Book", "Ruleset", "Passages", "Copy of", ""), rows),),
-        notes=tuple(warnings),
+        notes=_warnings(session, refs),
     )
 
 
 def _row(session: Session, book: "Book") -> tuple[str, ...]:
     holdings = []
     for source in dict.fromkeys(ref.partition("#")[0] for ref in book.links):
-        refs = {passage.ref for passage in _shelf(session).passages() if passage.source == source}
+        refs = {passage.ref for passage in session.lawyer.shelf.passages() if passage.source == source}
         held, rough = len(refs.intersection(book.links)), len(refs.intersection(book.approximate))
         remarks = [f"{held} of {len(refs)} passages"] * (held < len(refs)) + [f"{rough} approximate"] * (rough > 0)
         holdings.append(f"{source} ({', '.join(remarks)})" if remarks else source)
@@ -139,12 +132,15 @@ def _row(session: Session, book: "Book") -> tuple[str, ...]:
 
 @_explained
 def library(session: Session, arguments: Arguments) -> Reply:
-    books = _shelf(session).books.all()
+    books = session.lawyer.shelf.books.all()
     held = {ref.partition("#")[0] for book in books for ref in book.links}
-    missing = {each.source: (each.source, each.title) for each in _shelf(session).passages() if each.source not in held}
-    rows = tuple((*_row(session, book), str(book.path)) for book in books)
+    missing = {
+        each.source: (each.source, each.title) for each in session.lawyer.shelf.passages() if each.source not in held
+    }
+    rows = tuple(_row(session, book) for book in books)
+    folders = ", ".join(dict.fromkeys(str(book.path.parent) for book in books))
     tables = (
-        Table("", ("Book", "Ruleset", "Passages", "Copy of", "Added from"), rows),
+        Table("", ("Book", "Ruleset", "Passages", "Copy of"), rows, (f"Added from {folders}",)),
         Table("Cited by summary until you add your copy", (), tuple(missing.values())),
     )
     passages = _count(sum(book.passages for book in books), "passage")
@@ -156,10 +152,10 @@ def library(session: Session, arguments: Arguments) -> Reply:
 def remove(session: Session, arguments: Arguments) -> Reply:
     if not arguments.words:
         raise WrongCall('Name the book to remove; "library" lists them.')
-    books = _shelf(session).books.all()
+    books = session.lawyer.shelf.books.all()
     names = list(dict.fromkeys(_book_called(word, books).name for word in arguments.words))
     for name in names:
-        _shelf(session).books.remove(name)
+        session.lawyer.shelf.books.remove(name)
     return done(f"Removed {', '.join(names)} from the library. Your files are untouched.")
 
 
@@ -183,7 +179,7 @@ def search(session: Session, arguments: Arguments) -> Reply:
     if not arguments.text.strip():
         raise WrongCall("What shall I search for?")
     ruleset = _named_ruleset(session, arguments)
-    found = _shelf(session).search(arguments.text, ruleset)
+    found = session.lawyer.shelf.search(arguments.text, ruleset)
     remarks = [f'Searched for "{mended}" in place of "{word}".' for word, mended in found.repaired.items()]
     remarks += [f'No passage has "{word}". Did you mean "{close}"?' for word, close in found.suggested.items()]
     remarks += ["The quotes or operators did not add up, so I took plain words."] * found.malformed
@@ -193,13 +189,15 @@ def search(session: Session, arguments: Arguments) -> Reply:
     summary = f"The best {MOST_CITATIONS} passages" if len(citations) == MOST_CITATIONS else None
     detail = "/read 1 opens the first" if session.interactive else ""
     reply = Reply("", "lookup", summary or _count(len(citations), "passage"), ruleset, detail=detail)
-    return reply._replace(citations=citations, remarks=tuple(remarks))
+    notes = _warnings(session, (each.passage for each in citations))
+    return reply._replace(citations=citations, remarks=tuple(remarks), notes=notes)
 
 
 @_explained
 def read(session: Session, arguments: Arguments) -> Reply:
-    shelf = _shelf(session)
+    shelf = session.lawyer.shelf
     target = arguments.text.strip().lower()
+    hints = ["/read next and /read back move on"] if session.interactive else []
     if target in ("next", "back") or (not target and shelf.bookmark):
         if shelf.bookmark is None:
             raise Failed("Nothing is open. /read 1 opens the first passage of the last reply.")
@@ -213,8 +211,9 @@ def read(session: Session, arguments: Arguments) -> Reply:
             known = [*(each.ref for each in shelf.passages()), *passages(session)]
             raise Failed(f'There is no passage or book "{ref[:60]}".{did_you_mean(ref, known)}')
         citations = shelf.read(ref, -1, 1)
+        hints[:0] = ["yours is [2]"] if shelf.read(ref, -1, -1) else []
     shelf.bookmark = citations[0].passage, citations[-1].passage
-    return _showing(session, citations[0].title, citations, "/read next, /read back" if session.interactive else "")
+    return _showing(session, citations[0].title, citations, "; ".join(hints))
 
 
 def _hit(session: Session, number: str) -> str:
@@ -231,22 +230,34 @@ def rule(session: Session, arguments: Arguments) -> Reply:
         raise WrongCall('Name a rule by its id, as "why" and /read show it.')
     citations = session.lawyer.passages_of(arguments.text)
     if not citations:
-        raise Failed(f'No rule "{arguments.text[:60]}" cites a passage. "why" and /read show the ids of rules.')
+        known = rules(session)
+        if arguments.text in known:
+            return done(f"{arguments.text} cites no passage.")
+        hint = did_you_mean(arguments.text, known) or ' "why" and /read show their ids.'
+        raise Failed(f'There is no rule "{arguments.text[:60]}".{hint}')
     return _showing(session, f"{arguments.text} rests on", citations)
 
 
 def _showing(session: Session, summary: str, citations: Sequence[Citation], detail: str = "") -> Reply:
-    warnings = (text for each in citations if each.passage for text in _shelf(session).warnings(each.passage))
-    notes = tuple(Note("warning", text) for text in dict.fromkeys(warnings))
+    notes = _warnings(session, (each.passage for each in citations))
     return done(summary, detail=detail, citations=tuple(session.lawyer.with_rules(citations)), notes=notes)
+
+
+def _warnings(session: Session, refs: Iterable[str]) -> tuple[Note, ...]:
+    texts = (text for ref in refs for text in session.lawyer.shelf.warnings(ref))
+    return tuple(Note("warning", text) for text in dict.fromkeys(texts))
+
+
+def rules(session: Session) -> Iterable[str]:
+    return {name: None for ruleset in session.lawyer.rulesets for name in session.lawyer.book(ruleset).rules}
 
 
 def books(session: Session) -> Iterable[str]:
     try:
-        return [book.name for book in _shelf(session).books.all()]
+        return [book.name for book in session.lawyer.shelf.books.all()]
     except LibraryError:
         return []
 
 
 def passages(session: Session) -> Iterable[str]:
-    return ["next", "back", *dict.fromkeys(each.source for each in _shelf(session).passages()), *books(session)]
+    return ["next", "back", *dict.fromkeys(each.source for each in session.lawyer.shelf.passages()), *books(session)]

@@ -67,7 +67,7 @@ def texts(tmp_path):
 
 @pytest.fixture
 def shelf(home, texts):
-    return Shelf(home, lambda: {"ac": "armor class", "sgt": "sergeant"}, texts)
+    return Shelf(home, lambda: {"sgt": "sergeant"}, texts)
 
 
 @pytest.fixture

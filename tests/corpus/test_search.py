@@ -81,6 +81,11 @@ def test_a_malformed_query_is_taken_as_plain_words(find, shelf, query):
     assert shelf.search(query).malformed
 
 
+def test_a_spelling_from_the_packs_is_searched_for_in_full(rulebook, shelf, save):
+    shelf.books.add(save("a.txt", rulebook))
+    assert {each.passage for each in shelf.search("sgt").citations} == {"watch#dozing", "watch#one-blast"}
+
+
 def test_a_sign_is_part_of_its_number(find):
     assert find("+1") == ["binder#2"]
 
