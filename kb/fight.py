@@ -116,7 +116,10 @@ class Tracker:
                 warnings.append(f"I cannot tell whether {name} may change next round, so I will allow it.")
         return fight, warnings
 
-    def report(self, fight: Fight, summary: str, warnings: Collection[str] = ()) -> Reply:
+    def report(
+        self, fight: Fight, summary: str, warnings: Collection[str] = (), changed: Collection[str] = ()
+    ) -> Reply:
+        """What the rules object to is said once, of those who have just `changed`, rather than every round."""
         rows: list[tuple[str, ...]] = []
         choices = {}
         for name in self.party:
@@ -136,7 +139,7 @@ class Tracker:
             self.book.ruleset,
             tables=(self.sheet.table(("Name", self.fact.label.capitalize()), rows),),
             remarks=self._side(set(choices.values())),
-            notes=tuple(Note("warning", text) for text in (*warnings, *self.sheet.warnings())),
+            notes=tuple(Note("warning", text) for text in (*warnings, *self.sheet.warnings(changed))),
         )
 
     def _label(self, choice: object) -> str:

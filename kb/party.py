@@ -1,6 +1,6 @@
 """Saved characters: their facts as stored, as the engine takes them, and as a table for the game master."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.model import Fact, Rulebook
@@ -135,6 +135,6 @@ class Sheet:
         headings = (*leading, *(column.heading for column in self.columns))
         return Table("", headings, tuple(rows), tuple(dict.fromkeys(gaps)))
 
-    def warnings(self) -> list[str]:
-        found = [f"{name}: {n.text}" for name, reply in self.replies for n in reply.notes if n.kind == "warning"]
-        return list(dict.fromkeys(found))
+    def warnings(self, names: Collection[str]) -> list[str]:
+        notes = [(name, note) for name, reply in self.replies if name in names for note in reply.notes]
+        return list(dict.fromkeys(f"{name}: {note.text}" for name, note in notes if note.kind == "warning"))

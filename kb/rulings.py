@@ -94,7 +94,7 @@ def _reading_with(point: Rule, value: bool) -> str:
     return next((reading.label for reading in point.readings if reading.value is value), "")
 
 
-def _closing(book: Rulebook, point: Rule, value: int | str | None, label: str, only: Facts = {}) -> Ruling:
+def _closing(book: Rulebook, point: Rule, value: int | str | None, label: str, only: Facts | None = None) -> Ruling:
     fact, name = book.facts.get(point.answers), slug(point.id)
     label = _wording(label).rstrip(".")
     rule: dict[str, Any] = {"id": f"ruling.{name}", "closes": point.id, "label": label}

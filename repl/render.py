@@ -127,17 +127,24 @@ def _trace(reply: Reply, width: int) -> list[list[Line]]:
 
 def _passages(reply: Reply, width: int) -> list[list[Line]]:
     numbers = _passage_numbers(reply)
-    beside_steps = {step.citation for step in reply.steps} | {reading.citation for reading in reply.readings}
+    marked = {step.citation for step in reply.steps} | {reading.citation for reading in reply.readings}
     in_full = reply.status == "done"  # `why`, or a command that shows a passage
-    quoted = len(numbers) if reply.status in ("lookup", "done") else PASSAGES_UNDER_AN_ANSWER
+    if in_full:
+        quoted = [index for index in range(len(reply.citations)) if index in numbers or index not in marked]
+    elif reply.status == "lookup":
+        quoted = list(range(len(reply.citations)))
+    else:
+        # Those that the sum points to, or else the deciding one.
+        unmarked = [index for index in range(len(reply.citations)) if index not in marked]
+        quoted = [index for index in numbers if index in marked][:PASSAGES_UNDER_AN_ANSWER] or unmarked[:1]
     blocks: list[list[Line]] = []
     listed: list[Line] = []
     for index, citation in enumerate(reply.citations):
         mark = f"[{numbers[index]}] " if index in numbers else ""
         heading = layout.wrap([("cite", mark + _place(citation))], width, 0, 4)
-        if in_full or (numbers[index] <= quoted if mark else index not in beside_steps and index == 0):
-            blocks.append(heading + _quotation(citation, width, in_full))
-        elif mark or (index not in beside_steps and reply.status == "lookup"):
+        if index in quoted:
+            blocks.append(heading + (_quotation(citation, width, in_full) if citation.text != _place(citation) else []))
+        elif mark and index in marked:
             listed += heading
     return [*blocks, listed]
 

@@ -39,7 +39,7 @@ def declaration(session: Session, line: str) -> Reply | None:
         return tracker.report(fight, f"Round {fight.round}: no change", warnings)
     change = f"{', '.join(taken)} on {tracker.fact.values[declared.choice].label}"
     _advance(session, change, after)
-    return tracker.report(after, f"Round {after.round}: {change}", warnings)
+    return tracker.report(after, f"Round {after.round}: {change}", warnings, taken)
 
 
 def next_round(session: Session, arguments: Arguments) -> Reply:

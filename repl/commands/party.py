@@ -105,7 +105,7 @@ def _figures(session: Session, summary: str, names: list[str]) -> Reply:
         ruleset=book.ruleset,
         understood=kits.get(names[0], ()) if len(names) == 1 else (),
         tables=tuple(tables),
-        notes=tuple(Note("warning", text) for text in (*mistakes, *sheet.warnings())),
+        notes=tuple(Note("warning", text) for text in (*mistakes, *sheet.warnings(names))),
     )
 
 
