@@ -57,14 +57,14 @@ class Books:
     def add(self, path: Path, ruleset: str | None = None, progress: Progress = lambda share: None) -> Added:
         """A file at a known path, or with a known text, is that book again. It keeps its ruleset unless given one."""
         self._store.rows("SELECT 1")  # a damaged library is refused before the long work
-        document = readers.read(path, lambda share: progress(share / 2))
+        document = readers.read(path, lambda share: progress(share * 0.3))
         where = os.fsencode(path.resolve())
         content = digest(document.text.encode())
         known = "SELECT * FROM books WHERE path = ? OR digest = ? ORDER BY path = ? DESC LIMIT 1"
         for old in self._store.rows(known, where, content, where):
             if old["digest"] == content and ruleset in (None, old["ruleset"]) and os.path.exists(old["path"]):
                 return Added(self._book(old), "unchanged")
-        links = link(document.text, self._fingerprints)
+        links = link(document.text, self._fingerprints, lambda share: progress(0.3 + share * 0.2))
         stem_of_name = os.fsencode(path.stem).decode("utf-8", "replace")
         with self._store.transaction() as database:
             # Asked again, as another process may have added it meanwhile.

@@ -8,6 +8,7 @@ from itertools import compress, count
 from typing import NamedTuple
 from zlib import crc32
 
+from corpus.document import Progress
 from corpus.figures import differences
 from corpus.fingerprint import SHINGLE, Fingerprint, Folded, digest, offsets
 
@@ -34,10 +35,10 @@ class _Match(NamedTuple):
     end: int
 
 
-def link(text: str, fingerprints: Sequence[Fingerprint]) -> list[Link]:
+def link(text: str, fingerprints: Sequence[Fingerprint], progress: Progress = lambda share: None) -> list[Link]:
     """Fingerprints come in the order of their texts. The surest matches claim their places first."""
     folded = Folded(text)
-    hits = _scan(folded.letters, {shingle for each in fingerprints for shingle in each.shingles})
+    hits = _scan(folded.letters, {shingle for each in fingerprints for shingle in each.shingles}, progress)
     found: dict[int, _Match] = {}
 
     def claim(index: int, match: _Match) -> bool:
@@ -68,10 +69,11 @@ def link(text: str, fingerprints: Sequence[Fingerprint]) -> list[Link]:
     return sorted(links, key=lambda each: each.start)
 
 
-def _scan(letters: bytes, wanted: set[int]) -> Hits:
+def _scan(letters: bytes, wanted: set[int], progress: Progress) -> Hits:
     """Every position is hashed, so the loop is kept out of Python."""
     hits: dict[int, array[int]] = defaultdict(lambda: array("L"))
     for window in range(0, len(letters), WINDOW):
+        progress(window / len(letters))
         for start in range(window, window + SHINGLE):
             hashes = map(crc32, _PIECES.findall(letters, start, start + WINDOW))
             for at in compress(count(start, SHINGLE), map(wanted.__contains__, hashes)):

@@ -20,7 +20,7 @@ import sys
 from pathlib import Path
 from kb.shelf import Shelf
 home, texts, book = map(Path, sys.argv[1:])
-Shelf(home, folder=texts).books.add(book, None, lambda share: (print(flush=True), sys.stdin.readline()))
+Shelf(home, folder=texts).books.add(book, None, lambda share: share > 0.5 and (print(flush=True), sys.stdin.readline()))
 """
 
 
@@ -72,7 +72,8 @@ def test_a_killed_add_leaves_the_library_as_it_was(home, texts, shelf, save):
 
 def test_an_interrupted_first_add_leaves_nothing(shelf, save):
     def interrupt(share):
-        raise KeyboardInterrupt
+        if share > 0.5:  # by then it is writing
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         shelf.books.add(save("a.txt", LONG_BOOK), None, interrupt)
