@@ -93,7 +93,9 @@ class Cast:
             if earlier.sentence != piece.sentence:
                 break
             if mention and not (mention.owns and earlier.has(*POSSESSIVES)):
-                if mention.verb is None or (self.row[earlier.at + 1].has("relative") and earlier.at + 1 < piece.at):
+                relative = self.row[earlier.at + 1].has("relative") and earlier.at + 1 < piece.at
+                participle = earlier.at + 1 == piece.at and piece.has("strikes") and earlier.is_noun
+                if mention.verb is None or relative or participle:
                     return mention
         return None
 

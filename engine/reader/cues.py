@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.model import Cue, Rulebook, split_key
 from engine.reader.match import find
+from engine.reader.pieces import Piece
 from engine.reader.scan import Scan
 
 
@@ -31,7 +32,11 @@ def matching_cues(scanned: Scan, book: Rulebook, core: Collection[int]) -> list[
             found.append(asked)
     best: dict[tuple[str, bool, bool], Asked] = {}
     for asked in sorted(found, key=lambda asked: asked.rank, reverse=True):
-        best.setdefault((asked.cue.question, asked.cue.positive, asked.cue.weak), asked)
+        key = asked.cue.question, asked.cue.positive, asked.cue.weak
+        # Another cue for the same question explains more of its words, but takes no fact away.
+        also = {at for at in asked.claimed if not _is_solid(scanned.row[at])}
+        first = best.setdefault(key, asked)
+        best[key] = first._replace(claimed=first.claimed | also)
     return list(best.values())
 
 
@@ -56,8 +61,8 @@ def _places(scanned: Scan, book: Rulebook) -> dict[str, list[_Place]]:
     return places
 
 
-def _is_solid(piece: object) -> bool:
-    return any(getattr(piece, slot) for slot in ("fact", "extra", "option", "rulesets"))
+def _is_solid(piece: Piece) -> bool:
+    return bool(piece.fact or piece.extra or piece.option or piece.rulesets)
 
 
 def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collection[int]) -> Asked | None:

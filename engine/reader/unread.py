@@ -107,7 +107,7 @@ class Blockers:
             following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name))
         ):
             return False
-        if self._befalls_gear(piece):
+        if self._befalls_gear(piece) or any(p.has("jargon") and p.at not in self.accounted for p in segment):
             return False
         lead = next(
             (p for p in row.before(piece) if p.fact or not p.has("unknown", "glue", "figure", "of", *BEFORE_A_NOUN)),

@@ -122,6 +122,8 @@ class Ruling:
         assumed, details = [], []
         for key in self.consulted:
             fact = self.book.facts[split_key(key)[1]]
+            if self.ask.form == MAY_DO and fact.type != "flag":
+                continue
             tried = [v for v in fact.vary or ((True, False) if fact.type == "flag" else ()) if v != fact.default]
             others = [(value, self._again(self.situation.having({key: value}))) for value in tried]
             if others and all(isinstance(result, Unknown) or result == self.value for _, result in others):
