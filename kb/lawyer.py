@@ -52,9 +52,7 @@ class Lawyer:
     @property
     def problems(self) -> list[str]:
         """The user's packs that are broken, and were left out."""
-        for ruleset in self.rulesets if self._loader.own else ():
-            self._loader.book(ruleset)
-        return self._loader.problems
+        return self._loader.all_problems()
 
     @cached_property
     def shelf(self) -> Shelf:

@@ -38,6 +38,12 @@ class Loader:
             self._books[ruleset] = self._cached(f"book {ruleset}", lambda builder: builder.book(ruleset))
         return self._books[ruleset]
 
+    def all_problems(self) -> list[str]:
+        """Kept in the cache apart, so that a warm start does not load every book to learn that all is well."""
+        if self.own:
+            self._cached("problems", lambda builder: all([builder.book(name) for name in builder.rulesets()]))  # noqa: C419
+        return self.problems
+
     def _cached(self, name: str, make: "Callable[[Builder], Any]") -> Any:
         # Campaigns have different packs, so each set of packs keeps files of its own.
         label = zlib.crc32(repr((name, self.own, KB)).encode())
@@ -74,10 +80,7 @@ class Loader:
 
 def check_pack(path: Path, others: Sequence[Path] = ()) -> list[str]:
     """What is wrong with a pack, when loaded above the built-in packs and `others`."""
-    loader = Loader(None, [*others, path])
-    for ruleset in loader.rulesets:
-        loader.book(ruleset)
-    return [problem for problem in loader.problems if problem.startswith(f"{path}:")]
+    return [problem for problem in Loader(None, [*others, path]).all_problems() if problem.startswith(f"{path}:")]
 
 
 def _files(folder: Path, ending: str) -> list[Path]:

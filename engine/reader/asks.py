@@ -86,6 +86,9 @@ def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook, bar
 
 def is_governed(row: Row, piece: Piece) -> bool:
     """ "On full defense" and "with a shield" are circumstances; "use full defense" is what is asked about."""
+    previous = row.previous(piece, "glue")
+    if piece.fact and piece.fact.type == "flag" and previous and previous.fact and previous.fact.gear:
+        return False  # "can a fighter with a sword charge": the gear ended the circumstance
     for other in row.before(piece):
         if other.has("uses", "can", "allowed", "forbidden", "asks") and not other.fact:
             return False

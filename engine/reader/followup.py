@@ -22,7 +22,7 @@ def continuity(row: Row, book: Rulebook, candidate: Candidate, previous: Reading
     marked = any(piece.has("more", "correction", "supposing") for piece in row[:2]) or row[-1].has("too", "correction")
     referred = any(piece.has("he", "him", "his") or (piece.is_noun and piece not in newcomers) for piece in row)
     if newcomers and not previous.missing:
-        return AMENDS if marked and not facts else ALONE
+        return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
     if outfitted and not previous.missing:
         return AMENDS if marked or row[0].has("he", "his") else ALONE
     if marked or referred or not facts:
@@ -52,7 +52,7 @@ def introduces(row: Row, book: Rulebook, previous: Reading) -> str:
     """For a line with no question: a bare class is swapped in, while a character with gear starts clean."""
     if any(piece.has("new_subject") for piece in row):
         return ALONE
-    outfitted = any(piece.fact and piece.fact.introduces and piece.sets for piece in row)
+    outfitted = any(piece.saved or (piece.fact and piece.fact.introduces and piece.sets) for piece in row)
     newcomer = any(not piece.fact or piece.fact.names != "monster" for piece in _newcomers(row, previous))
     return NEW_CREATURE if outfitted and newcomer and not previous.missing else AMENDS
 

@@ -73,8 +73,9 @@ class Owners:
                 return self._playing(DEFENDER, piece)
             means = self.row.preceded(piece, "with", skipping=("article",)) and not leaning
             return other(side) if means and piece.fact and piece.fact.action else side
-        struck = any(blow.aimed and blow.piece.at < piece.at for blow in self.blows.values())
-        return self._playing(leaning, piece) if role or (leaning and struck) else side
+        if leaning and any(blow.aimed and blow.piece.at < piece.at for blow in self.blows.values()):
+            return self._playing(leaning, piece)
+        return other(side) if role and role != self.role else side
 
     def side_for(self, figure: Piece, quantity: str) -> int:
         """Whose quantity a stated modifier changes."""
@@ -298,7 +299,7 @@ class Owners:
         if asked and asked[0].attacker is not None:
             return other(asked[0].attacker)
         for speaker in speakers:
-            hits = any(piece.has("strikes", "needs") for piece in self.row.after(speaker.pieces[-1]))
+            hits = any(piece.has("strikes") for piece in self.row.after(speaker.pieces[-1]))
             charges = any(
                 b.attacker == speaker.side and b.piece.at not in self.candidate.claimed for b in self.blows.values()
             )

@@ -152,6 +152,9 @@ class Reader:
             for name in previous.ask.deeds:  # asked about, not done
                 if self.book.facts[name].type == "flag":
                     slots[previous.subject].pop(name, None)
+        if previous and any(p.has("instead") for p in self.row) and any(p.fact and p.fact.action for p in self.row):
+            own = slots[previous.subject]
+            slots[previous.subject] = {n: v for n, v in own.items() if not (self.book.facts[n].action and v is True)}
         for mention in cast.mentions:
             for piece in mention.pieces:
                 already = previous and any(piece.saved in creature.names for creature in previous.known)

@@ -88,6 +88,7 @@ def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
             piece.parts.add(sense.kind)
     if not piece.sets and (name := next((sense.target for sense in senses if sense.kind == "name"), "")):
         piece.fact, piece.named = book.facts[name], True
+    piece.extra = "" if piece.sets else piece.extra
     if match.plus is not None:
         piece.take(book, plus_of(senses, book), match.plus)
     if piece.fact or piece.option or piece.factor or piece.rulesets:

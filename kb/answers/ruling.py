@@ -122,7 +122,9 @@ class Ruling:
         assumed, details = [], []
         for key in self.consulted:
             fact = self.book.facts[split_key(key)[1]]
-            if self.ask.form == MAY_DO and fact.type != "flag":
+            # Which way the foe faces is no assumption about my own AC.
+            beside_the_point = self.fact and fact.always and (fact.role == self.fact.asked_of) == key.startswith(FOE)
+            if beside_the_point or (self.ask.form == MAY_DO and fact.type != "flag"):
                 continue
             tried = [v for v in fact.vary or ((True, False) if fact.type == "flag" else ()) if v != fact.default]
             others = [(value, self._again(self.situation.having({key: value}))) for value in tried]

@@ -31,13 +31,13 @@ class Declarations:
     """Later packs add to what earlier ones declared: more values, more words, more rows."""
 
     def __init__(self, packs: Sequence[Pack], ruleset: str) -> None:
-        self.fact_entries = [
+        entries = [
             pair for pack in packs for section in ("fact", "question") for pair in pack.named(section, ruleset)
         ]
         self.facts: dict[str, Fact] = {}
-        for name, entry in self.fact_entries:
+        for name, entry in entries:
             self.facts[name] = _fact(self.facts.get(name, Fact(name, label=name.replace("_", " "))), entry)
-        for name, entry in self.fact_entries:
+        for name, entry in entries:
             self.facts[name] = self._linked(self.facts[name], entry)
         self.factors: dict[str, Factor] = {}
         self.tables: dict[str, Any] = {}

@@ -37,8 +37,6 @@ class Vocabulary:
                 self.add(entry, "words", Sense("ruleset", name))
         for pack in own:
             self._pack(pack, ruleset)
-        for name, entry in declared.fact_entries:
-            self._fact(declared.facts[name], entry)
 
     def lexicon(self) -> Lexicon:
         mentions: dict[str, list[int]] = {}
@@ -78,7 +76,9 @@ class Vocabulary:
         for token in tokens:
             if token.text.isalpha():
                 self.words.setdefault(token.key, token.text)
-        return " ".join(t.key for i, t in enumerate(tokens) if t.key not in self.skippable or i in (0, len(tokens) - 1))
+        # An article is kept at either end, and before a figure: "got a 15" is a roll, and "got 15" need not be.
+        kept = {0, len(tokens) - 1, *(at - 1 for at, token in enumerate(tokens) if token.key == NUMBER)}
+        return " ".join(token.key for at, token in enumerate(tokens) if token.key not in self.skippable or at in kept)
 
     def keys(self, entry: Entry, key: str) -> Iterator[str]:
         for pattern in entry.texts(key):
@@ -106,6 +106,8 @@ class Vocabulary:
         grammar = pack.table("grammar")
         for name in grammar.data:
             self.add(grammar, name, Sense(grammar.check(name, name, GRAMMAR, "part of speech")))
+        for name, entry in (*pack.named("fact", ruleset), *pack.named("question", ruleset)):
+            self._fact(self.declared.facts[name], entry)
         for name, entry in pack.named("factor", ruleset):
             self.add(entry, "words", Sense("factor", name))
         for name, entry in pack.named("option", ruleset):
@@ -180,7 +182,7 @@ class Vocabulary:
             group = {self._tag(entry, key, p) if p.startswith("@") else self.key_of(entry, key, p) for p in phrases}
             if pattern.strip().startswith("!"):
                 unless |= group
-            elif pattern.strip().startswith("?"):
+            elif pattern.strip().startswith("?") or "" in expand(pattern, self.lists):
                 optional.append(frozenset(group))
             elif group:
                 groups.append(frozenset(group))
