@@ -73,9 +73,9 @@ def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], 
     for asked in flags[:6]:
         if asked.cue.weak or not inside.isdisjoint(asked.claimed | asked.tagged):
             yield _with_polarity(_cued(asked, clause.core, row, True), row, clause)
-    yield from _general(row, clause, figures, book)
     if not (clause.head and clause.head.has("can")):
         yield from _comparisons(row, clause, figures, book)
+    yield from _general(row, clause, figures, book)
 
 
 def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook, bare: bool = False) -> Iterator[Candidate]:
@@ -190,7 +190,7 @@ def _counts(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> I
         and a.claimed <= inside
         and not all(row[at].has("bonus", "penalty", "modifier") for at in a.claimed)
     ]
-    direction = sum({1 if piece.has("bonus") else -1 for piece in nouns})
+    direction = 0 if verb.has("stacks") else sum({1 if piece.has("bonus") else -1 for piece in nouns})
     positive = sum(p.has("cancels", "void") and not p.has("counts") for p in verbs) % 2 == 0
     claimed = frozenset(p.at for p in core if p in verbs or p in nouns or p.has("modifier"))
     for factor in factors_of(chosen[0], book):

@@ -71,6 +71,7 @@ class Cast:
             creature.nouns, creature.names = dict(earlier.nouns), set(earlier.names)
             self.creatures.append(creature)
         self.earlier = list(self.creatures)
+        self.replaced: list[Creature] = []  # earlier creatures that were known only by a noun that no longer fits
         self.mentions = self._mentions(silent)
         self.at = {piece.at: mention for mention in self.mentions for piece in mention.pieces}
         self._link_objects()
@@ -236,16 +237,28 @@ class Cast:
                 )
             elif creature.traits == {"defender"} and strikers and strikers[0].side is not None:
                 wanted = other(strikers[0].side)
+            alone = all(piece.is_noun or not piece.fact or piece.fact.plain for piece in self.row)
+            if self.last is not None and alone and not objects and creature not in strikers and self.row[0].has("more"):
+                if not any(earlier.side == wanted and earlier.nouns for earlier in self.earlier):
+                    wanted = self.last  # "and an ogre?", when only one creature was spoken of
             sides = [wanted] if abs(creature.leaning) >= 5 else [wanted, other(wanted)]
             fitting = [] if "ally" in creature.traits else [side for side in sides if self._fits(creature, side)]
             creature.side = fitting[0] if fitting else THIRD
-            # A bare "and a ranger?" takes the earlier creature's place.
-            for gone in self.earlier:
-                if gone.side == creature.side and gone in self.creatures and gone.nouns.keys() & creature.nouns.keys():
-                    creature.traits |= gone.traits & {"my"}
-                    self.creatures.remove(gone)
+            self._take_place(creature)
         for mention in self.mentions:
             mention.side = mention.creature.side if mention.creature else None
+
+    def _take_place(self, creature: Creature) -> None:
+        """A bare "and a ranger?" stands in for the earlier creature, and keeps its gear."""
+        bare = self.row[0].has("more") and not any(piece.has("be", "owner", "has") for piece in self.row)
+        for gone in self.earlier:
+            if gone.side == creature.side and gone in self.creatures and gone.nouns and creature.nouns:
+                if bare and gone.nouns.keys().isdisjoint(creature.nouns):
+                    self.replaced.append(gone)
+                elif gone.nouns.keys().isdisjoint(creature.nouns):
+                    continue
+                creature.traits |= gone.traits & {"my"}
+                self.creatures.remove(gone)
 
     def _fits(self, creature: Creature, side: int) -> bool:
         for present in self.creatures:

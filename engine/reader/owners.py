@@ -161,7 +161,8 @@ class Owners:
                 tie = actor
             if piece.fact or piece.extra or piece.factor or piece.has("figure"):
                 ties[piece.at] = self._closest(piece, mention) or held or tie
-            if piece.has("versus") and not piece.fact:
+            aimed_at = self.row.following(piece, "article") if piece.has("strikes") and tie.how == FIRM else None
+            if (piece.has("versus") and not piece.fact) or (aimed_at and aimed_at.fact and aimed_at.fact.introduces):
                 held = Tie(OPPOSED, actor.side)
             elif not (mention or piece.fact or piece.has("owner", "and", *BEFORE_A_NOUN)):
                 held = None

@@ -106,6 +106,8 @@ class Reader:
             else set()
         )
         asking = strays(row, candidate, accounted, consulted)
+        if ask.form == COUNTS:  # "does it give +2?" asks about the figure, and does not state it
+            asking += [piece for piece in candidate.core if piece.at in extras.used and piece.figure]
         blockers = Blockers(row, book, accounted, self.is_english)
         blocked = [piece for piece in row if piece not in candidate.core and blockers.blocks(piece)]
         unread = [*self._runs(asking, candidate.yes_no or candidate.weak), *self._runs(blocked, False)]
@@ -155,6 +157,9 @@ class Reader:
         if previous and any(p.has("instead") for p in self.row) and any(p.fact and p.fact.action for p in self.row):
             own = slots[previous.subject]
             slots[previous.subject] = {n: v for n, v in own.items() if not (self.book.facts[n].action and v is True)}
+        for gone in cast.replaced:
+            for name in gone.nouns:
+                slots[gone.side or 0].pop(name, None)
         for mention in cast.mentions:
             for piece in mention.pieces:
                 already = previous and any(piece.saved in creature.names for creature in previous.known)

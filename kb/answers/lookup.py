@@ -9,7 +9,7 @@ from engine.reader.clause import FRAGMENT, YES_NO
 from engine.reader.read import Reader
 from kb.answers.hearing import understood
 from kb.conversation import Conversation
-from kb.reply import Reply
+from kb.reply import Note, Reply
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
@@ -32,8 +32,9 @@ def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Read
         if readers[0].clause.form == YES_NO
         else citations[0].section
     )
+    notes = tuple(dict.fromkeys(Note("warning", t) for c in citations for t in lawyer.shelf.warnings(c.passage)))
     detail = "" if found_in == book.ruleset else f"in {lawyer.rulesets[found_in]}"
-    return Reply(line, "lookup", summary or "Passages", found_in, detail=detail, citations=tuple(citations))
+    return Reply(line, "lookup", summary or "Passages", found_in, detail=detail, citations=tuple(citations), notes=notes)
 
 
 def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -> Reply | None:
