@@ -24,21 +24,22 @@ class Fight(NamedTuple):
     round: int = 1
     carried: Mapping[str, Stance] = {}  # as the last round ended
     declared: Mapping[str, Stance] = {}  # in this one; these may still be thought better of
+    held: frozenset[str] = frozenset()  # those in the middle of a set
 
     def stance(self, name: str) -> Stance | None:
         return self.declared.get(name) or self.carried.get(name)
 
     def facts(self, book: Rulebook, name: str) -> Facts:
         fact, stance = tracked(book), self.stance(name)
-        return {fact.name: stance.choice} if fact and stance and stance.choice in fact.values else {}
+        if not (fact and stance and stance.choice in fact.values):
+            return {}
+        # With last round's choice known, the rules themselves say no to "can he switch?"
+        return dict.fromkeys([fact.name, fact.past] if fact.past and name in self.held else [fact.name], stance.choice)
 
     def declaring(self, name: str, choice: str) -> "Fight":
         carried = self.carried.get(name)
         stance = carried if carried and carried.choice == choice else Stance(choice, self.round)
         return self._replace(declared={**self.declared, name: stance})
-
-    def next_round(self) -> "Fight":
-        return Fight(self.side, self.round + 1, {**self.carried, **self.declared})
 
 
 class Declaration(NamedTuple):
@@ -97,17 +98,20 @@ class Tracker:
         self.book, self.fact, self.party = book, fact, party
         self.sheet = Sheet(lawyer, book, options, "fight")
 
+    def next_round(self, fight: Fight) -> Fight:
+        stances = {name: stance for name in self.party if (stance := fight.stance(name))}
+        after = Fight(fight.side, fight.round + 1, stances)
+        held = (name for name, stance in stances.items() if self._set(after, name, stance)[0] < after.round)
+        return after._replace(held=frozenset(held))
+
     def declare(self, fight: Fight, declared: Declaration) -> tuple[Fight, list[str]]:
         """The fight afterwards, and a warning for each character who is, or now will be, held."""
         warnings, because = [], _text(self.book, "held_because")
         for name in declared.names:
-            carried = fight.carried.get(name)
-            if carried and carried.choice != declared.choice:
-                first, last = self._set(fight, name, carried)
-                if first < fight.round:
-                    held = f"{name} cannot change yet, and keeps {self._label(carried.choice)} through round {last}"
-                    warnings.append(f"{held}: {because}.")
-                    continue
+            if name in fight.held and (carried := fight.carried[name]).choice != declared.choice:
+                kept = f"{self._label(carried.choice)} through round {self._set(fight, name, carried)[1]}"
+                warnings.append(f"{name} cannot change yet, and keeps {kept}: {because}.")
+                continue
             fight = fight.declaring(name, declared.choice)
             first, last = self._set(fight, name, fight.declared[name])
             if last > first:
@@ -127,11 +131,13 @@ class Tracker:
             if stance or not fight.side or name in fight.side:
                 choice = stance.choice if stance else self.fact.default
                 label = self._label(choice)
-                if stance and (span := self._set(fight, name, stance))[0] < fight.round:
-                    label += f" (held through round {span[1]})" if span[1] > fight.round else " (held)"
+                label += " (held)" * (name in fight.held)
                 rows.append((name, label, *self.sheet.cells(name, self._having(name, choice))))
                 if not fight.side or name in fight.side:
                     choices[name] = choice
+        # The rules' own reminder of a hold is put better above, with its rounds.
+        because = _text(self.book, "held_because")
+        objections = [text for text in self.sheet.warnings(changed) if not (because and because in text)]
         return Reply(
             "",
             "done",
@@ -139,14 +145,14 @@ class Tracker:
             self.book.ruleset,
             tables=(self.sheet.table(("Name", self.fact.label.capitalize()), rows),),
             remarks=self._side(set(choices.values())),
-            notes=tuple(Note("warning", text) for text in (*warnings, *self.sheet.warnings(changed))),
+            notes=tuple(Note("warning", text) for text in (*warnings, *objections)),
         )
 
     def _label(self, choice: object) -> str:
         return "" if choice is None else plain(self.fact, choice)
 
     def _having(self, name: str, choice: object) -> Facts:
-        facts = {key: value for key, value in self.party[name].items() if key != self.fact.name}
+        facts = {key: value for key, value in self.party[name].items() if key not in (self.fact.name, self.fact.past)}
         return facts | {self.fact.name: choice} if isinstance(choice, str) else facts
 
     def _length(self, name: str, choice: str) -> int | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from kb.reply import Citation, Plain, Reply, Step
+from kb.reply import Citation, Plain, Reading, Reply, Step
 from repl import layout
 from repl.terminal import Line
 
@@ -87,16 +87,23 @@ def _place(citation: Citation) -> str:
     return ", ".join(filter(None, (citation.title or citation.source, citation.section, citation.page, lines)))
 
 
-def spoken(value: Plain) -> str:
+def _spoken(value: Plain) -> str:
     return "yes" if value is True else "no" if value is False else "" if value is None else str(value)
 
 
 def _readings(reply: Reply, width: int) -> list[Line]:
     rows: list[list[Line]] = [
-        [[("", f"{number}.")], [("strong", spoken(each.value))], [("", each.label)], _source(reply, each.citation)]
+        [[("strong", f"{number}.")], _reading(each), _source(reply, each.citation)]
         for number, each in enumerate(reply.readings, 1)
     ]
     return layout.grid(rows, width)
+
+
+def _reading(reading: Reading) -> Line:
+    value = _spoken(reading.value)
+    if not value or re.match(rf"\+?{re.escape(value)}\b", reading.label, re.IGNORECASE):
+        return [("", reading.label)]
+    return [("strong", f"{value}: "), ("", reading.label)]
 
 
 def _small_print(reply: Reply, width: int) -> list[Line]:

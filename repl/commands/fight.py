@@ -46,7 +46,7 @@ def next_round(session: Session, arguments: Arguments) -> Reply:
     if arguments.text:
         raise WrongCall("/round takes nothing: it goes on by one round. /undo goes back.")
     tracker = _tracker(session)
-    fight = session.table.fight.next_round() if session.table.fight else Fight()
+    fight = tracker.next_round(session.table.fight) if session.table.fight else Fight()
     _advance(session, f"the start of round {fight.round}", fight)
     return tracker.report(fight, f"Round {fight.round}")
 

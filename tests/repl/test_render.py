@@ -61,8 +61,8 @@ def test_a_summary_is_never_passed_off_as_a_quotation():
 def test_readings_are_numbered_with_their_values():
     readings = (Reading("r", "it counts", True), Reading("r", "it does not", False))
     shown = screen(Reply("q", "unsettled", "Open", readings=readings))
-    assert "1.  yes  it counts" in shown
-    assert "2.  no   it does not" in shown
+    assert "1.  yes: it counts" in shown
+    assert "2.  no: it does not" in shown
 
 
 def test_colour_marks_the_words_that_matched():
