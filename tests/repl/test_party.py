@@ -1,0 +1,112 @@
+import pytest
+
+BORIN = "/save Borin: level 7 dwarf fighter, splint, shield, dex 16"
+MIRA = "/save Mira: level 3 elf thief, leather, dex 17"
+
+
+def test_a_character_is_there_in_a_later_run(sit):
+    sit(BORIN)
+    assert sit()("borin full def ac").value == -3
+
+
+def test_what_a_question_says_of_a_character_holds_for_that_question_only(sit):
+    say = sit(BORIN)
+    assert say("Borin's AC without his shield").value == 2
+    assert say("and on full defense?").value == 0
+    assert say("Borin's AC").value == 1
+
+
+def test_one_character_does_not_borrow_anothers_gear(sit):
+    assert sit(BORIN, MIRA, "Borin's AC")("and Mira?").value == 5
+
+
+def test_saving_after_a_question_keeps_the_character_and_not_the_moment(sit):
+    sit("AC of a ranger in chain and shield on full defense from the rear", "/save Avorak")
+    assert sit()("Avorak's AC").value == 4
+
+
+def test_a_question_that_was_not_followed_is_not_saved(sit):
+    assert sit("AC in chain with an amulet of Vorn")("/save Avorak").status == "error"
+
+
+def test_the_party_table(sit):
+    table = sit(BORIN, MIRA)("/party").tables[0]
+    assert table.columns[:6] == ("Name", "AC front", "flank", "rear", "Attacks", "To hit")
+    assert [row[:6] for row in table.rows] == [
+        ("Borin", "1", "1", "4", "3/2", "+0"),
+        ("Mira", "5", "5", "8", "1", "+0"),
+    ]
+
+
+def test_a_figure_that_cannot_be_worked_out_is_a_question_mark_with_its_reason(sit):
+    table = sit("/save Zed: level 2 cleric")("/party").tables[0]
+    assert table.rows[0][1] == "?"
+    assert "armor" in table.footnotes[0].lower()
+
+
+def test_a_change_keeps_the_rest_but_not_the_old_armors_plus(sit):
+    say = sit("/save Ada: fighter, chain +2, shield", "/change ada: dex 16")
+    assert say("Ada's AC").value == 0
+    say("/change Ada: plate")
+    assert say("Ada's AC").value == 0
+
+
+def test_undo_goes_back_step_by_step(sit):
+    say = sit(BORIN, "/save Borin: leather", "/forget Borin")
+    assert say("Borin's AC").value is None
+    say("/undo")
+    assert say("Borin's AC").value == 8
+    say("undo")
+    assert sit()("Borin's AC").value == 1
+    say("/undo")
+    assert say("/undo").status == "error"
+
+
+def test_undo_leaves_alone_what_another_terminal_has_changed_since(sit):
+    first = sit(BORIN)
+    sit("/change Borin: plate")
+    assert "elsewhere" in first("/undo").summary
+    assert first("Borin's AC").value == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("/save", "name"),
+        ("/save Borin level 7 fighter", "colon"),
+        ("/save Borin", "Describe"),
+        ("/save Borin: chain, dex 40", "40"),
+        ("/save Borin: chain and an amulet of Vorn", "amulet of Vorn"),
+        ("/save Shield: chain", "already means"),
+        ("/change Borin: chain", "Nobody"),
+        ("/forget Borin", "Nobody"),
+    ],
+)
+def test_a_bad_call_says_why_and_stores_nothing(sit, ready, line, cause):
+    reply = sit()(line)
+    assert reply.status == "error"
+    assert cause in reply.summary
+    assert not (ready / "campaigns").exists()
+
+
+def test_campaigns_keep_their_own_ruleset_options_and_party(sit):
+    say = sit(BORIN, "/options smooth_fighters on", "/campaign new Dark Moon", "/ruleset 2e", MIRA)
+    assert say("Borin's AC").value is None
+    assert sit()("Mira's AC")[3:5] == ("2e", 5)
+    say("/campaign default")
+    assert say("Borin's AC")[3:5] == ("1e", 1)
+    assert say("THAC0 of a level 2 fighter").value == 19
+    assert sit("/campaign dark moon", "/ruleset 1e")("THAC0 of a level 2 fighter").value == 20
+
+
+@pytest.mark.parametrize("name", ["../outside", "con", "a/b", "x" * 41])
+def test_a_campaigns_name_stays_a_name(sit, ready, name):
+    assert sit()(f"/campaign new {name}").status == "error"
+    assert not (ready / "campaigns").exists()
+
+
+def test_a_ruleset_named_in_a_question_is_not_stored(sit):
+    say = sit()
+    assert say("2e initiative modifier on full attack").value == -3
+    say("/new")
+    assert say("initiative modifier on full attack").value == 2
