@@ -17,9 +17,9 @@ GRAMMAR = frozenset(
     """article owner me my he him his it its person foe attacker defender ally new_subject
     not loses gone versus strikes struck by with in preposition and clause while relative be has
     can allowed forbidden asks wh lookup define tag claim counts gets cancels void stacks bonus penalty
-    correction change past more ignore compare yes no glue colour thing elsewhere
+    correction change past more ignore compare yes no glue colour thing stranger elsewhere
     uses needs narrow jargon modifier unit of to for from at or because without contrast supposing usually
-    instead subject_only dummy verb_only name_follows switched_off deed_too""".split()  # noqa: SIM905
+    topic wears our myself indefinite instead subject_only dummy verb_only name_follows switched_off deed_too""".split()  # noqa: SIM905
 )
 
 
@@ -208,6 +208,7 @@ class Rulebook(NamedTuple):
     replaced_by: Mapping[str, tuple[str, ...]]  # transitive
     cancelled_by: Mapping[str, tuple[str, ...]]
     consulted: frozenset[str]  # the facts that some rule reads or rules on
+    reach: Mapping[str, frozenset[str]]  # for each question, the keys that its rules could consult
     options: Mapping[str, Option]
     sources: Mapping[str, Source]
     examples: tuple[Example, ...]

@@ -39,7 +39,7 @@ class Lawyer:
     def __init__(self, home: Path, packs: Sequence[Path] = ()) -> None:
         self.home = home
         self._loader = Loader(home / "cache", packs)
-        self._is_english = WordList(home / "cache")
+        self._english = WordList(home / "cache")
 
     @property
     def rulesets(self) -> dict[str, str]:
@@ -132,8 +132,8 @@ class Lawyer:
 
     def reader(self, line: str, talk: Conversation, ruleset: str) -> Reader:
         book, previous = self.book(ruleset), self._previous(talk, ruleset)
-        scanned = scan(line, book, self._is_english, talk.characters, previous.phrases if previous else ())
-        return Reader(scanned, book, self._is_english, talk.characters, previous)
+        scanned = scan(line, book, self._english, talk.characters, previous.phrases if previous else ())
+        return Reader(scanned, book, self._english, talk.characters, previous)
 
     @cached_property
     def _resting(self) -> dict[str, dict[str, None]]:
@@ -173,10 +173,10 @@ class Lawyer:
             from kb.answers.compare import compare
 
             return compare(self, line, talk, named if len(named) > 1 else list(self.rulesets))
-        if not named and (foreign := next((piece for piece in reader.row if piece.has("elsewhere")), None)):
+        if foreign := reader.other_game:
             from kb.answers.lookup import not_covered
 
-            return not_covered(line, book, f'"{foreign.text}" belongs to a game that is not covered here.')
+            return not_covered(line, book, f'"{foreign}" belongs to a game that is not covered here.')
         talk.named = named[0] if named else talk.named
         heard = hear(self, reader, line, talk.switches)
         readers = [reader]

@@ -40,14 +40,17 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candid
     cues = matching_cues(scanned, book, {piece.at for piece in clause.core})
     flags = [asked for asked in cues if book.facts[asked.cue.question].type == "flag"]
     figures = [asked for asked in cues if asked not in flags]
-    explaining = any(piece.has("lookup") for piece in row)
+    explaining = any(piece.has("lookup") for piece in row) or (len(row) < 6 and clause.form == FRAGMENT and bool(row) and row[-1].has("topic"))
     if clause.form == OPEN and not explaining:
-        yield from (_cued(asked, clause.core or row, row, False) for asked in figures[:3])
+        for asked in figures[:3]:
+            candidate = _cued(asked, clause.core, row, False)
+            # A cue from another clause says little about what this one asks.
+            yield candidate._replace(weak=candidate.weak or all(row[at] not in clause.core for at in asked.claimed))
     elif clause.form == YES_NO:
         yield from _yes_no(row, clause, flags, figures, book)
     elif clause.form == FRAGMENT and not explaining:
         last = row.segment_of(row[-1]) if row else []
-        verbs = [p for p in row if p.has("allowed", "forbidden", "can") and not p.has("more")]
+        verbs = [p for p in row if p.has("allowed", "forbidden", "can") and (p is row[-1] or not p.has("more"))]
         verdict = verbs[-1] if verbs and (verbs[-1] in last or verbs[-1].asking) else None
         strong = [asked for asked in cues if not asked.cue.weak]
         for asked in strong[:4]:
@@ -116,7 +119,7 @@ def _may(row: Row, clause: Clause, bare: bool) -> Candidate | None:
     deeds = [piece for piece in deeds if not _is_adjective(row, piece)]
     if not deeds and (core is not clause.core or not (clause.head and clause.head.has("can"))):
         deeds = actions
-    if not deeds:
+    if not deeds or (not verbs and sum(bool(piece.fact) for piece in core) < 2):
         return None
     positive = sum(piece.has("forbidden") for piece in verbs) % 2 == 0
     claimed = frozenset(piece.at for piece in verbs)
@@ -219,7 +222,7 @@ def _comparisons(row: Row, clause: Clause, figures: list[Asked], book: Rulebook)
     elif piece.fact and not any(other.has("strikes") for other in core):
         questions = [(piece.fact.states, frozenset())]
     else:
-        questions = [(a.cue.question, a.claimed) for a in figures[:1] if piece.has("figure") and not a.cue.weak]
+        questions = [(a.cue.question, a.claimed) for a in figures[:1] if piece.has("figure")]
     for question, words in questions:
         candidate = Candidate(Ask(EQUALS, question, claim=claim), core, words | verbs | {piece.at}, (), True)
         yield _with_polarity(candidate, row, clause)

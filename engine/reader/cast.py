@@ -169,6 +169,8 @@ class Cast:
         names = {
             p.saved or p.key or p.tokens[0].key for p in mention.pieces if p.is_noun and not (p.fact and p.fact.names)
         }
+        if self._is_companion(mention):
+            traits = {"ally"}
         if traits == {"my"}:
             traits = {"me"}
         if not traits:
@@ -193,6 +195,24 @@ class Cast:
         if rival and rival is not creature:
             creature.rivals.append(rival)
             rival.rivals.append(creature)
+
+    def _is_companion(self, mention: Mention) -> bool:
+        """ "Me and the dwarf"; or "our cleric", when the speaker describes himself as well."""
+        row, first = self.row, mention.first
+        if not mention.pieces[-1].is_noun or mention.verb:
+            return False
+        joiner, after = row.previous(first, "article"), row.following(mention.pieces[-1])
+        if joiner and joiner.has("and") and row.preceded(joiner, "me") and row.previous(row[joiner.at - 1]) is None:
+            return True
+        if (
+            after
+            and after.has("and")
+            and row.followed(after, "subject_only")
+            and row.previous(first, "article") is None
+        ):
+            return True
+        ours = any(p.has("our") for p in row[max(first.at - 3, 0) : first.at + 1])
+        return ours and any(p.has("myself") and row.followed(p, "be", "has") for p in row)
 
     def _is(self, creature: Creature, traits: set[str], nouns: dict[str, str], names: set[str]) -> bool:
         if "me" in traits or "ally" in traits:
@@ -237,6 +257,8 @@ class Cast:
                 )
             elif creature.traits == {"defender"} and strikers and strikers[0].side is not None:
                 wanted = other(strikers[0].side)
+            if creature in strikers and abs(creature.leaning) < 5 and self._strikes_another(creature):
+                wanted = THEIRS
             alone = all(piece.is_noun or not piece.fact or piece.fact.plain for piece in self.row)
             if self.last is not None and alone and not objects and creature not in strikers and self.row[0].has("more"):
                 if not any(earlier.side == wanted and earlier.nouns for earlier in self.earlier):
@@ -247,6 +269,21 @@ class Cast:
             self._take_place(creature)
         for mention in self.mentions:
             mention.side = mention.creature.side if mention.creature else None
+
+    def _strikes_another(self, creature: Creature) -> bool:
+        """ "An archer shoots him": someone was described before this creature came in, and is its target."""
+        first = next(mention for mention in self.mentions if mention.creature is creature)
+        earlier = any(
+            p.is_noun or (p.fact and p.fact.gear)
+            for p in self.row[: first.first.at]
+            if p.segment != first.first.segment
+        )
+        hits_him = any(m.actor is first and m.first.has("him", "his") for m in self.mentions)
+        indefinite = not self.row.preceded(first.first, "article") or self.row[first.first.at - 1].has("indefinite")
+        return (earlier or self.last is not None) and (
+            hits_him
+            or (indefinite and "name" not in creature.traits and any(p.is_noun for p in self.row[: first.first.at]))
+        )
 
     def _take_place(self, creature: Creature) -> None:
         """A bare "and a ranger?" stands in for the earlier creature, and keeps its gear."""
@@ -342,8 +379,7 @@ class Cast:
 
 
 def _is_adjective(piece: Piece) -> bool:
+    """What may stand inside one creature's name: "dwarf level 7 fighter"."""
     if piece.fact:
-        return not piece.has("strikes") and not (
-            piece.fact.gear and piece.sets[:1] != [(piece.fact.name, piece.fact.none)]
-        )
+        return piece.fact.plain and not (piece.fact.gear or piece.fact.action)
     return piece.has("colour", "count") or (piece.has("glue") and not piece.has("uses"))

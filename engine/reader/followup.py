@@ -6,8 +6,8 @@ from engine.reader.cast import other
 from engine.reader.clause import FRAGMENT, Clause
 from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading
-from engine.reader.statements import SCENE
-from engine.tokens import NUMBER, SIGNED
+from engine.reader.statements import SCENE, out_of_range
+from engine.tokens import NUMBER, ORDINAL, SIGNED
 
 ALONE, AMENDS, EITHER, NEW_CREATURE = "alone", "amends", "either", "new creature"
 
@@ -101,29 +101,27 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
 
 
 def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
-    """ "16" or "yes", to the fact that was just asked for."""
-    said = [
-        piece
-        for piece in row
-        if piece.figure or not piece.has("glue", "more", "it", "be", "article") or piece.has("yes", "no")
-    ]
-    if len(said) != 1 or not previous.missing or said[0].fact:
+    """ "16" or "yes", to the fact that was just asked for; or "and at 11?", when only one number could be meant."""
+    filler = ("glue", "more", "it", "be", "article", "at", "correction", "for")
+    said = [piece for piece in row if piece.figure or not piece.has(*filler) or piece.has("yes", "no")]
+    if len(said) != 1 or said[0].fact or previous.ask is None:
         return None
-    side, name = split_key(previous.missing[0])
-    fact, figure = book.facts[name], said[0].figure
-    value: bool | int
-    if fact.type == "flag" and said[0].has("yes", "no"):
-        value = said[0].has("yes")
-    elif figure and len(said[0].tokens) == 1 and figure.slot in (NUMBER, SIGNED, "#th"):
-        fact, value = book.facts[fact.figure or name], figure.numbers[0]
-        if fact.type != "number":
-            return None
-        if fact.range and not fact.range[0] <= value <= fact.range[1]:
-            return previous._replace(
-                problems=(f"{value} cannot be right: {fact.label} runs from {fact.range[0]} to {fact.range[1]}.",)
-            )
+    figure = said[0].figure if len(said[0].tokens) == 1 else None
+    value: bool | int = figure.numbers[0] if figure else said[0].has("yes")
+    if previous.missing:
+        side, name = split_key(previous.missing[0])
+        fact = book.facts[(figure and book.facts[name].figure) or name]
+        places = [(SCENE if fact.scene else other(previous.subject) if side == FOE else previous.subject, fact)]
     else:
+        places = [(slot, book.facts[name]) for slot, facts in enumerate(previous.slots) for name in facts]
+        places = [(slot, fact) for slot, fact in places if fact.range and fact.range[0] <= value <= fact.range[1]]
+    suits = (
+        "number" if figure and figure.slot in (NUMBER, SIGNED, ORDINAL) else "flag" if said[0].has("yes", "no") else ""
+    )
+    if len(places) != 1 or places[0][1].type != suits or (figure and figure.slot == SIGNED and not previous.missing):
         return None
-    slot = SCENE if fact.scene else other(previous.subject) if side == FOE else previous.subject
+    slot, fact = places[0]
+    if problem := out_of_range(fact, value, said[0].text):
+        return previous._replace(problems=(problem,), continued=True)
     slots = tuple({**facts, fact.name: value} if at == slot else facts for at, facts in enumerate(previous.slots))
     return previous._replace(slots=slots, problems=(), wanted=(), missing=(), continued=True)

@@ -1,8 +1,9 @@
 """Whose each fact is, and whom the question is about."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from engine.model import ATTACKER, DEFENDER, Rulebook
+from engine.model import ATTACKER, DEFENDER, FOE, Rulebook
 from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
 from engine.reader.cast import OURS, THEIRS, THIRD, Cast, Mention, other
 from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
@@ -29,7 +30,10 @@ class Blow(NamedTuple):
 
 
 class Owners:
-    def __init__(self, row: Row, book: Rulebook, cast: Cast, candidate: Candidate, inherited: bool) -> None:
+    def __init__(
+        self, row: Row, book: Rulebook, cast: Cast, candidate: Candidate, inherited: bool, consulted: Collection[str]
+    ) -> None:
+        self.consulted = consulted
         self.row, self.book, self.cast, self.candidate = row, book, cast, candidate
         asked = book.facts.get(candidate.ask.question)
         self.role = asked.asked_of if asked and candidate.ask.form != NEEDS else ATTACKER
@@ -43,6 +47,19 @@ class Owners:
         }
 
     def side_of(self, piece: Piece) -> int:
+        side, fact = self._by_position(piece), piece.fact
+        # People mention what matters: a loosely tied fact that could only matter for the subject is the subject's.
+        unsure = self.ties[piece.at].how in (LISTED, TRAILING) and side == other(self.subject)
+        if (
+            unsure
+            and fact
+            and fact.type == "flag"
+            and not (fact.plain or fact.gear or fact.role or piece.at in self.blows)
+        ):
+            return self.subject if fact.name in self.consulted and FOE + fact.name not in self.consulted else side
+        return side
+
+    def _by_position(self, piece: Piece) -> int:
         how, side = self.ties[piece.at]
         side = self.subject if side is None else side
         role = piece.fact.role if piece.fact else ""
@@ -67,6 +84,9 @@ class Owners:
                 else side
             )
         if how == TRAILING:
+            from_where = len(piece.tokens) > 1 and self.row.opens_with(piece, "from", self.book)
+            if from_where and not leaning:
+                return self._playing(ATTACKER, piece)
             if leaning == ATTACKER or (leaning == DEFENDER and self._playing(DEFENDER, piece) not in self.described):
                 return self._playing(leaning, piece)
             if leaning == DEFENDER and piece.fact and not piece.fact.gear:
@@ -204,13 +224,16 @@ class Owners:
 
     def _is_aside(self, mention: Mention) -> bool:
         """ "Next to me", "with my friend": named in passing."""
-        passing = mention.first.has(*PRONOUNS) or mention.side == THIRD
+        if mention.side == THIRD:
+            return self.row.preceded(mention.first, "preposition", "with", "in", "strikes", skipping=("article",))
+        is_object = (
+            mention.first.has("me", "him", "it") and not mention.first.has("subject_only") and mention.verb is None
+        )
+        previous = self.row.previous(mention.first)
         return (
-            passing
-            and self.row.preceded(
-                mention.first, "preposition", "with", "in", "strikes", "versus", skipping=("article",)
-            )
-            and not mention.first.has("he", "subject_only")
+            is_object
+            and previous is not None
+            and not previous.has("asks", "can", "and", "clause", "while", "wh", "define")
         )
 
     def _closest(self, piece: Piece, mention: Mention | None) -> Tie | None:
@@ -218,6 +241,8 @@ class Owners:
             return Tie(FIRM, mention.side)
         if piece.possessive == "my":
             return Tie(FIRM, OURS)
+        if target := self._cast_upon(piece):
+            return Tie(FIRM, target.side)
         described = piece.has("count") or self.row.preceded(piece, *BEFORE_A_NOUN, "versus", "strikes")
         for following in self.row.after(piece):
             noun = self.cast.at.get(following.at)
@@ -235,6 +260,18 @@ class Owners:
                 following.fact or following.has("colour", "of" if piece.has("count") else "colour")
             ):
                 break
+        return None
+
+    def _cast_upon(self, piece: Piece) -> Mention | None:
+        """In "casts curse on the orcs" the spell's effect is on the orcs."""
+        earlier = [p for p in self.row[max(piece.at - 3, 0) : piece.at] if p.sentence == piece.sentence]
+        if piece.fact and not piece.fact.action and any(p.fact and p.fact.takes_name for p in earlier):
+            later = (
+                m for m in self.cast.mentions if 0 < m.first.at - piece.at < 6 and m.first.sentence == piece.sentence
+            )
+            return next(
+                (m for m in later if self.row.preceded(m.first, "in", "at", skipping=tuple(BEFORE_A_NOUN))), None
+            )
         return None
 
     def _owns_question(self, mention: Mention) -> bool:
@@ -280,6 +317,8 @@ class Owners:
             return self._owns_question(mention)
         for piece in self.row.before(mention.first):
             if piece.has("of", "for") and not piece.fact:
+                if self.role == ATTACKER and mention.creature and DEFENDER in mention.creature.traits:
+                    return False  # "the modifier for a prone target"
                 previous = self.row.previous(piece)
                 return bool(previous and previous.at in self.candidate.claimed)
             if piece.has("strikes", "versus") or not (piece.fact or piece.has(*BEFORE_A_NOUN)):

@@ -1,10 +1,13 @@
 """A line as the reader holds it: a row of pieces, each a known phrase, a figure or an unknown word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from engine.model import Fact, Rulebook, split_key
 from engine.tokens import Token
+
+NOT_ENGLISH, RARE, COMMON = 0, 1, 2
+English = Callable[[str], int]  # which of those three a word is
 
 POSSESSIVES = frozenset({"my", "his", "its"})
 PRONOUNS = frozenset({"me", "he", "him", "it"})
@@ -91,6 +94,9 @@ class Row(list[Piece]):
 
     def followed(self, piece: Piece, *parts: str, skipping: Sequence[str] = ()) -> bool:
         return _reaches(self.after(piece), parts, skipping)
+
+    def opens_with(self, piece: Piece, part: str, book: Rulebook) -> bool:
+        return any(sense.kind == part for sense in book.lexicon.phrases.get(piece.tokens[0].key, ()))
 
     def segment_of(self, piece: Piece) -> list[Piece]:
         return [*reversed(list(self.before(piece))), piece, *self.after(piece)]

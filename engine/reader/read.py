@@ -1,6 +1,6 @@
 """A scanned line to its readings, alone or as the next line of a conversation."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from engine.model import MAY, Rulebook, split_key
@@ -10,12 +10,11 @@ from engine.reader.clause import asking_clause
 from engine.reader.extras import read_extras
 from engine.reader.followup import ALONE, AMENDS, EITHER, NEW_CREATURE, amended, bare_answer, continuity, introduces
 from engine.reader.owners import Owners
-from engine.reader.pieces import BEFORE_A_NOUN, Piece
+from engine.reader.pieces import BEFORE_A_NOUN, English, Piece
 from engine.reader.reading import Reading, Unread
 from engine.reader.scan import Scan
 from engine.reader.statements import SCENE, Statements, negations
-from engine.reader.unread import Blockers, strays
-from engine.verdict import keys_read
+from engine.reader.unread import Audit
 
 Characters = Mapping[str, Mapping[str, Any]]
 
@@ -25,12 +24,12 @@ class Reader:
         self,
         scanned: Scan,
         book: Rulebook,
-        is_english: Callable[[str], bool],
+        english: English,
         characters: Characters,
         previous: Reading | None,
     ) -> None:
         self.scanned, self.row, self.book = scanned, scanned.row, book
-        self.is_english, self.characters, self.previous = is_english, characters, previous
+        self.english, self.characters, self.previous = english, characters, previous
         self.clause = asking_clause(self.row)
 
     def readings(self) -> Iterator[Reading]:
@@ -70,6 +69,13 @@ class Reader:
         return fitting[:1]
 
     @property
+    def other_game(self) -> str:
+        """Another game's name or jargon, unless one of ours is named apart from it: "I play 5e, but in 1e..."."""
+        foreign = [piece for piece in self.row if piece.has("elsewhere")]
+        apart = any(piece.rulesets and all(piece.segment != p.segment for p in foreign) for piece in self.row)
+        return foreign[0].text if foreign and not apart else ""
+
+    @property
     def wants_comparison(self) -> bool:
         """ "Compare active and full defense" is about one game's rules, not about several games."""
         words = [piece for piece in self.row if piece.has("compare")]
@@ -94,23 +100,21 @@ class Reader:
             previous.known if previous else (),
             previous.subject if previous else None,
         )
-        owners = Owners(row, book, cast, candidate, inherited)
+        keys = self._keys_read(candidate)
+        consulted = {split_key(key)[1] for key in keys}
+        owners = Owners(row, book, cast, candidate, inherited, keys)
         extras = read_extras(row, book, owners, claimed, ask.question)
         statements = Statements(book, self._start(previous, cast, candidate, inherited))
         statements.read(row, owners, claimed | extras.silenced, negated)
         ask = self._aimed(candidate, owners, statements, negated, inherited)
         accounted = claimed | extras.used | negated.keys()
-        consulted = (
-            {split_key(key)[1] for key in keys_read(book, book.by_answer.get(ask.question, ()))}
-            if candidate.yes_no
-            else set()
-        )
-        asking = strays(row, candidate, accounted, consulted)
+        audit = Audit(row, candidate, accounted, consulted, self.english)
+        asking = audit.strays()
         if ask.form == COUNTS:  # "does it give +2?" asks about the figure, and does not state it
             asking += [piece for piece in candidate.core if piece.at in extras.used and piece.figure]
-        blockers = Blockers(row, book, accounted, self.is_english)
-        blocked = [piece for piece in row if piece not in candidate.core and blockers.blocks(piece)]
-        unread = [*self._runs(asking, candidate.yes_no or candidate.weak), *self._runs(blocked, False)]
+        # "How much gold ...": the unknown word is the thing asked for.
+        another = candidate.yes_no or candidate.weak or any(row.preceded(piece, "wh") for piece in asking)
+        unread = [*self._runs(asking, another), *self._runs(audit.blockers(), False)]
         options = dict(previous.options if previous else {})
         options |= {piece.option: (piece.at in negated) == piece.has("off") for piece in row if piece.option}
         carried = [
@@ -137,6 +141,13 @@ class Reader:
             tuple(self.scanned.repairs),
             previous is not None,
         )
+
+    def _keys_read(self, candidate: Candidate) -> Collection[str]:
+        if not candidate.ask.question and not candidate.focus and not candidate.ask.deeds:
+            return self.book.facts  # a bare description may be put to any question
+        names = [candidate.ask.question, *(MAY + name for name in candidate.ask.deeds)]
+        names += [MAY + piece.fact.name for piece in candidate.focus if piece.fact and not candidate.ask.question]
+        return {key for name in names for key in self.book.reach.get(name, ())}
 
     def _supplies(self, previous: Reading) -> bool:
         """The unknown word stood for the missing fact ("wyvernhide armor"), and this line gives a known one."""
@@ -192,7 +203,7 @@ class Reader:
         deeds = dict.fromkeys(p.fact.name for p in candidate.focus if p.fact and p.at not in negated)
         own = [p for p in asking if p.fact and p.at not in negated and p.at not in candidate.claimed]
         mentioned = dict.fromkeys(p.fact.name for p in own if p.fact and (p.fact.scene or owners.side_of(p) == subject))
-        ruled = keys_read(book, [rule for name in deeds for rule in book.by_answer.get(MAY + name, ())])
+        ruled = {key for name in deeds for key in book.reach.get(MAY + name, ())}
         # Doing something else as well needs its own permission, unless the deeds' rules already weigh it.
         deeds |= {
             name: None
@@ -248,15 +259,15 @@ class Reader:
         for piece in pieces:
             last = runs[-1][-1] if runs else None
             between = self.row[last.at + 1 : piece.at] if last else []
-            if (
-                last
-                and last.segment == piece.segment
-                and all(p.has("of", "article", "name", "unknown") for p in between)
-            ):
+            if last and last.segment == piece.segment and all(p.has("of", "article", "name", "unknown") for p in between):
                 runs[-1] += [*between, piece]
             else:
                 runs.append([piece])
         return [
-            Unread(" ".join(p.text for p in run), run[0].tokens[0].start, run[-1].tokens[-1].end, asking)
+            Unread(" ".join(p.text for p in run), run[0].tokens[0].start, run[-1].tokens[-1].end, asking, self._is_story(run))
             for run in runs
         ]
+
+    def _is_story(self, run: list[Piece]) -> bool:
+        apart = bool(self.clause.core) and not any(piece in self.clause.core for piece in run)
+        return apart and all(not p.has("thing", "figure") and (p.key or self.english(p.tokens[0].text)) for p in run)

@@ -15,6 +15,7 @@ class Unread(NamedTuple):
     start: int  # in the line that it came from; -1 when that was an earlier one
     end: int
     asking: bool = False  # it stands in the asking clause, so the question itself may be another
+    story: bool = False  # plain English outside the asking words: it may spoil a yes, but cannot lift a bar
 
 
 class Reading(NamedTuple):

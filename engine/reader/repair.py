@@ -1,9 +1,10 @@
 """Mending typing slips and clipped phrases. One real word is never turned into another."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 
 from engine.model import Lexicon
 from engine.reader.match import find
+from engine.reader.pieces import English
 from engine.tokens import Token, stem, tokenize
 
 MOST_REPAIRS = 12  # in one line
@@ -12,7 +13,7 @@ TWO_SLIPS_FROM = 8  # letters
 
 
 def repaired(
-    tokens: list[Token], lexicon: Lexicon, is_english: Callable[[str], bool], keep: Collection[str]
+    tokens: list[Token], lexicon: Lexicon, english: English, keep: Collection[str]
 ) -> tuple[list[Token], list[str]]:
     """The mended tokens, and what was changed. Words in `keep` are names."""
     mended: list[Token] = []
@@ -21,17 +22,31 @@ def repaired(
     for at, token in enumerate(tokens):
         strange = token.text.isalpha() and len(token.text) > 2 and token.key not in lexicon.words
         words = None
+        if strange and (verb := _plain_verb(token.text, lexicon)):
+            mended.append(token._replace(key=verb))
+            continue
         if strange and token.text not in keep and tries < MOST_REPAIRS:
             tries += 1
-            words = _mend(token, mended[-3:], tokens[at + 1 : at + 4], lexicon, is_english)
+            words = _mend(token, mended[-3:], tokens[at + 1 : at + 4], lexicon, english)
         mended += words or [token]
         if words:
             changes.append(f'"{token.text}" as "{" ".join(word.text for word in words)}"')
     return mended, changes
 
 
+def _plain_verb(word: str, lexicon: Lexicon) -> str | None:
+    """ "Jabbing" is "jab". A past form is only taken for a blow or filler, since "shoved" is not "shoves"."""
+    ending = next((ending for ending in ("ing", "ed") if word.endswith(ending) and len(word) > len(ending) + 2), "")
+    base = word[: -len(ending)] if ending else ""
+    for verb in (base + "e", base, base[:-1] if base[-1:] == base[-2:-1] else "") if ending else ():
+        kinds = {sense.kind for sense in lexicon.phrases.get(verb, ())}
+        if kinds & {"strikes", "glue"} or (ending == "ing" and kinds & {"counts", "gets", "cancels", "loses"}):
+            return verb
+    return None
+
+
 def _mend(
-    token: Token, before: list[Token], after: list[Token], lexicon: Lexicon, is_english: Callable[[str], bool]
+    token: Token, before: list[Token], after: list[Token], lexicon: Lexicon, english: English
 ) -> list[Token] | None:
     ranked = []
     for slips, text in _candidates(token.text, lexicon):
@@ -42,7 +57,7 @@ def _mend(
         if span > 1 or (span and not needs_company):
             is_fact = any(sense.kind in ("facts", "name") for sense in lexicon.phrases.get(meaning, ()))
             ranked.append(((-span, slips, not is_fact), lexicon.phrases.get(meaning, ()), words))
-    if not ranked or is_english(token.text):
+    if not ranked or english(token.text):
         return None
     rank, senses, words = min(ranked, key=lambda entry: entry[0])
     torn = not rank[2] and any(other == rank and meant != senses for other, meant, _ in ranked)

@@ -1,13 +1,13 @@
 """A line to a row of pieces, cut into sentences and segments, with its names and counts marked."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from engine.model import Rulebook
 from engine.reader.match import Match, cover, find, plus_of, values
-from engine.reader.pieces import POSSESSIVES, Piece, Row
+from engine.reader.pieces import POSSESSIVES, English, Piece, Row
 from engine.reader.repair import completed, repaired
-from engine.tokens import NUMBER, Token, tokenize
+from engine.tokens import NUMBER, ORDINAL, Token, tokenize
 
 SENTENCE_ENDS = frozenset(".?!;…")
 SEGMENT_ENDS = frozenset(",:()[]-|>")
@@ -23,13 +23,13 @@ class Scan(NamedTuple):
 def scan(
     line: str,
     book: Rulebook,
-    is_english: Callable[[str], bool],
+    english: English,
     saved: Collection[str] = (),
     recent: Sequence[str] = (),
 ) -> Scan:
     """`saved` are the names of saved characters, and `recent` the phrases of the line before."""
     tokens, names = _with_names(tokenize(line, book.lexicon.spellings), saved, book)
-    tokens, repairs = repaired(tokens, book.lexicon, is_english, names)
+    tokens, repairs = repaired(tokens, book.lexicon, english, names)
     row, start = Row(), 0
     segment, sentence, opener, sentence_start = 0, 0, "", 0
     for match in cover(tokens, book):
@@ -55,8 +55,9 @@ def scan(
         piece.at, piece.segment, piece.sentence, piece.opener = len(row), segment, sentence, opener
         row.append(piece)
     _complete_clipped(row, book, recent)
-    _mark_names(row, is_english)
+    _mark_names(row, english)
     _mark_counts(row, book)
+    _join_loose_figure(row, book)
     return Scan(tokens, row, repairs)
 
 
@@ -91,8 +92,17 @@ def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
     piece.extra = "" if piece.sets else piece.extra
     if match.plus is not None:
         piece.take(book, plus_of(senses, book), match.plus)
+    if piece.parts - {"thing", "stranger", "glue", "colour"}:
+        piece.parts -= {"thing", "stranger"}
     if piece.fact or piece.option or piece.factor or piece.rulesets:
-        piece.parts -= {"glue", "colour", "thing", "jargon", "elsewhere"}  # a game's meaning outranks English's
+        piece.parts -= {
+            "glue",
+            "colour",
+            "thing",
+            "stranger",
+            "jargon",
+            "elsewhere",
+        }  # a game's meaning outranks English's
     for at in range(len(piece.tokens) - 1) if len(piece.tokens) > 1 and piece.fact else ():
         for inner in find(piece.tokens[at : at + 1], 0, book.lexicon, book.lexicon.skippable):
             owners = {sense.kind for sense in book.lexicon.phrases[inner.key]} & POSSESSIVES
@@ -108,7 +118,7 @@ def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
             _explain(piece, Match(0, key), book)
 
 
-def _mark_names(row: Row, is_english: Callable[[str], bool]) -> None:
+def _mark_names(row: Row, english: English) -> None:
     """An unknown word is a creature only where a creature would stand."""
     shouted = all(piece.tokens[0].capital for piece in row if piece.is_unknown or piece.has("glue", "in", "article"))
     names: set[str] = set()
@@ -118,9 +128,11 @@ def _mark_names(row: Row, is_english: Callable[[str], bool]) -> None:
         word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
         owned = row.preceded(piece, "article", *POSSESSIVES, skipping=("colour", "unknown"))
         acts = row.followed(piece, *VERBS, skipping=("glue",))
-        struck = row.preceded(piece, "strikes", "by", skipping=("article", "colour"))
+        struck = row.preceded(piece, "strikes", "by", "at", skipping=("article", "colour"))
         if row.preceded(piece, "with", "in", "has", skipping=("article", "colour", "unknown", *POSSESSIVES)):
             struck, acts = False, acts and row.followed(piece, "owner")
+        if previous and previous.has("wh"):
+            continue
         if owned:
             if row.followed(piece, "strikes", "owner") or (struck and row.preceded(piece, "article")):
                 piece.parts = {"stranger"}
@@ -132,13 +144,13 @@ def _mark_names(row: Row, is_english: Callable[[str], bool]) -> None:
         asked_about = bool(previous and previous.has("preposition") and row[piece.at - 2].has("jargon"))
         stands = (acts and not after_gear) or (struck and not acts) or (word.capital and (introduced or asked_about))
         starts = (opens or previous is None) and (described or (opens and following is None)) and not after_gear
-        if word.text in names or (stands and (word.capital or not is_english(word.text))):
+        if word.text in names or (stands and (word.capital or not english(word.text))):
             piece.parts = {"name"}
         elif starts and word.capital and not (following and following.fact and following.fact.gear and shouted):
             before_gear = bool(following and following.fact and following.fact.gear)
-            if not before_gear and (not is_english(word.text) or (following and following.has("in", "with"))):
+            if not before_gear and (not english(word.text) or (following and following.has("in", "with"))):
                 piece.parts = {"name"}
-        elif opens and following and following.has("in", "with") and not is_english(word.text):
+        elif opens and following and following.has("in", "with") and not english(word.text):
             piece.parts = {"name"}
         if piece.has("name"):
             names.add(word.text)
@@ -157,3 +169,17 @@ def _mark_counts(row: Row, book: Rulebook) -> None:
                     other.has("colour", "of", "article", "glue") or (other.fact and not other.has("strikes"))
                 ):
                     break
+
+
+def _join_loose_figure(row: Row, book: Rulebook) -> None:
+    """ "My dex went up to 17": one name that wants a number, and one number that nothing else took."""
+    names = [piece for piece in row if piece.named and piece.fact and piece.fact.type == "number"]
+    figures = [
+        p
+        for p in row
+        if p.has("figure") and p.tokens[0].slot in (NUMBER, ORDINAL) and row.following(p, "glue", "change") is None
+    ]
+    if len(names) == len(figures) == 1 and 0 < figures[0].at - names[0].at < 6 and (fact := names[0].fact):
+        names[0].named = False
+        names[0].take(book, fact.name, figures[0].tokens[0].numbers[0])
+        figures[0].parts = {"glue"}

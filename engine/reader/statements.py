@@ -92,9 +92,8 @@ class Statements:
 
     def _state(self, slot: int, fact: Fact, value: Any, piece: Piece) -> None:
         facts, earlier = self.slots[slot], self._said.get((slot, fact.name))
-        if fact.range and is_number(value) and not fact.range[0] <= value <= fact.range[1]:
-            low, high = fact.range
-            self.problems.append(f'"{piece.text}" cannot be right: {fact.label} runs from {low} to {high}.')
+        if problem := out_of_range(fact, value, piece.text):
+            self.problems.append(problem)
             return
         old = facts.get(fact.name)
         if fact.past and self._is_past(piece):
@@ -178,6 +177,12 @@ class Statements:
             return True
         before = next((p for p in self.row.before(piece) if p.has("past", "change", "supposing")), None)
         return bool(before and before.has("past") and not (after and after.has("change") and len(after.tokens) > 1))
+
+
+def out_of_range(fact: Fact, value: Any, typed: str) -> str:
+    if fact.range and is_number(value) and not fact.range[0] <= value <= fact.range[1]:
+        return f'"{typed}" cannot be right: {fact.label} runs from {fact.range[0]} to {fact.range[1]}.'
+    return ""
 
 
 def _is_vaguer(fact: Fact, one: Any, another: Any) -> bool:

@@ -1,88 +1,112 @@
 """Which words were not understood and could change the answer. Position tells them from story-telling."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
-from engine.model import Rulebook
 from engine.reader.asks import MAY_DO, Candidate, is_governed
-from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
-from engine.tokens import SIGNED
+from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, PRONOUNS, English, Piece, Row
+from engine.tokens import ORDINAL, SIGNED
 
-# Words that ask something of their own. In a yes/no question, one left over means it was another question.
-PREDICATES = (
-    "jargon",
-    "narrow",
-    "counts",
-    "cancels",
-    "void",
-    "stacks",
-    "allowed",
-    "forbidden",
-    "bonus",
-    "penalty",
-    "needs",
-)
 STRUCTURE = (
-    "article", "me", "my", "he", "him", "his", "it", "its", "owner", "with", "in", "preposition", "and", "be", "has", "asks",
-    "can", "uses", "versus", "by", "clause", "while", "relative", "wh", "define", "claim", "change", "past", "more", "not",
-    "correction", "tag", "count", "glue", "to",
+    *PRONOUNS, *POSSESSIVES, "article", "owner", "with", "in", "preposition", "and", "be", "has", "asks", "can", "uses",
+    "versus", "by", "clause", "while", "relative", "wh", "define", "claim", "change", "past", "more", "not", "correction",
+    "tag", "count", "glue", "to",
 )  # fmt: skip
+VERB_ENDINGS = ("s", "ing", "ed")
 
 
-def strays(row: Row, candidate: Candidate, accounted: Collection[int], consulted: Collection[str]) -> list[Piece]:
-    """Words of the asking clause that the question does not explain."""
-    found = []
-    for piece in candidate.core:
-        if candidate.yes_no and piece.has("narrow") and piece.at not in accounted and piece not in candidate.focus:
-            found.append(piece)
-        if piece.at in accounted or piece in candidate.focus or piece.is_noun or piece.rulesets or piece.option:
-            continue
-        if piece.fact:
-            bystander = (
-                piece.fact.plain or piece.has("count") or is_governed(row, piece) or candidate.ask.form == MAY_DO
-            )
-            if piece.named and candidate.yes_no and not is_governed(row, piece):
-                found.append(piece)
-            elif candidate.yes_no and not bystander and piece.fact.name not in consulted:
-                found.append(piece)
-        elif piece.has("unknown", "thing", "figure"):
-            if not _is_harmless_figure(row, piece):
-                found.append(piece)
-        elif candidate.yes_no or candidate.weak:
-            scenery = piece.has("colour") and (
-                is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN) or _qualifies(row, piece)
-            )
-            if piece.has("jargon") or not (scenery or piece.has(*STRUCTURE)):
-                found.append(piece)
-    return found
+class Audit:
+    def __init__(
+        self, row: Row, candidate: Candidate, accounted: Collection[int], consulted: Collection[str], english: English
+    ) -> None:
+        """`consulted` are the facts that the question's rules read."""
+        self.row, self.candidate, self.english = row, candidate, english
+        self.accounted = {*accounted, *(piece.at for piece in candidate.focus)}
+        self.consulted = consulted
+        self.stating = {piece.segment for piece in row if piece.fact and not piece.is_noun}
+        self.listing = {piece.sentence for piece in row if piece.segment in self.stating}
 
+    def strays(self) -> list[Piece]:
+        """Words of the asking clause that the question does not explain: with one left over, it may be another."""
+        return [piece for piece in self.candidate.core if piece.at not in self.accounted and self._strays(piece)]
 
-def _qualifies(row: Row, piece: Piece) -> bool:
-    following = row.following(piece, "colour")
-    return bool(following and (following.is_noun or (following.fact and following.fact.gear)))
+    def blockers(self) -> list[Piece]:
+        """Elsewhere, an unknown word stops the answer only where gear, a spell or a condition would stand."""
+        rest = (p for p in self.row if p.at not in self.accounted and p not in self.candidate.core)
+        return [piece for piece in rest if self._blocks(piece)]
 
-
-def _is_harmless_figure(row: Row, piece: Piece) -> bool:
-    """A number that counts or orders something of no account: "3 rounds", "the second swing"."""
-    figure, following = piece.figure, row.following(piece)
-    if not piece.has("figure") or figure is None or figure.slot == SIGNED or following is None:
-        return False
-    if following.fact:
-        return following.has("strikes") or following.fact.role == "attacker"
-    return following.has("colour", "unit") or (following.has("of") and len(figure.numbers) == 1)
-
-
-class Blockers:
-    """Outside the asking clause, an unknown word stops the answer only where gear, a spell or a condition would stand."""
-
-    def __init__(self, row: Row, book: Rulebook, accounted: Collection[int], is_english: Callable[[str], bool]) -> None:
-        self.row, self.book, self.accounted, self.is_english = row, book, accounted, is_english
-        self.listing = {piece.sentence for piece in row if piece.fact and not piece.is_noun}
-
-    def blocks(self, piece: Piece) -> bool:
-        if piece.at in self.accounted:
+    def _strays(self, piece: Piece) -> bool:
+        row, yes_no = self.row, self.candidate.yes_no
+        if yes_no and piece.has("narrow"):
+            return True
+        if piece.is_noun or piece.rulesets or piece.option:
             return False
-        if piece.has("thing") or piece.factor:
-            return not piece.factor or not piece.fact
+        if piece.fact:
+            if not yes_no or is_governed(row, piece) or piece.has("count"):
+                return False
+            weighed = piece.fact.plain or piece.fact.name in self.consulted or self.candidate.ask.form == MAY_DO
+            return piece.named or not weighed
+        if piece.has("thing", "figure"):
+            return not self._is_idle_figure(piece)
+        if piece.is_unknown:
+            return self._blocks(piece) or not (self._is_scenery(piece) or (not yes_no and self._is_main_verb(piece)))
+        if not (yes_no or self.candidate.weak):
+            return False
+        if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
+            return not any(other.fact for other in list(row.before(piece))[:1])
+        scenery = piece.has("colour") and (is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN))
+        return piece.has("jargon") or not (scenery or self._qualifies(piece) or piece.has(*STRUCTURE))
+
+    def _qualifies(self, piece: Piece) -> bool:
+        following = self.row.following(piece, "colour", "unknown")
+        return bool(
+            following
+            and piece.has("colour", "unknown")
+            and (following.is_noun or (following.fact and following.fact.gear))
+        )
+
+    def _is_scenery(self, piece: Piece) -> bool:
+        """ "In the crypt", "the snarling orc". Never after "to" or "for", which may name what the roll is for."""
+        row = self.row
+        if not row.preceded(piece, "article", *POSSESSIVES, skipping=("colour", "unknown")):
+            return False
+        lead = row.previous(piece, "unknown", *BEFORE_A_NOUN)
+        following = row.following(piece, "unknown")
+        if following and following.at in self.accounted and not following.is_noun:
+            return False
+        placed = lead is not None and lead.has("in", "at", "preposition") and not lead.has("to", "for", "of", "from")
+        return self._qualifies(piece) or (
+            placed and piece.tokens[0].key != "roll" and not row.preceded(lead or piece, "jargon")
+        )
+
+    def _is_main_verb(self, piece: Piece) -> bool:
+        """ "What AC does that leave him?": the thing asked for is named, so the verb adds nothing."""
+        before = list(self.row.before(piece))
+        verbs = [place for place, other in enumerate(before) if other.has("asks")]
+        if not verbs or not any(other.at in self.accounted and other.has("jargon") for other in before[verbs[0] :]):
+            return False
+        subject = before[: verbs[0]]
+        return (
+            bool(subject)
+            and all(p.is_noun or p.fact or p.has(*PRONOUNS, *BEFORE_A_NOUN, "glue") for p in subject)
+            and not any(p.has("uses", "gets", "needs") for p in subject)
+        )
+
+    def _is_idle_figure(self, piece: Piece) -> bool:
+        """A number that counts or orders something of no account: "3 rounds", "the second swing"."""
+        figure, following = piece.figure, self.row.following(piece)
+        if not piece.has("figure") or figure is None or figure.slot == SIGNED:
+            return False
+        if following is None or following.has("in", "preposition", "and"):
+            return (figure.slot == ORDINAL and self.row.preceded(piece, "article")) or (
+                bool(following) and self.row.followed(piece, "of")
+            )
+        if following.fact:
+            return following.has("strikes") or following.fact.role == "attacker"
+        return following.has("colour", "unit")
+
+    def _blocks(self, piece: Piece) -> bool:
+        if piece.has("thing") or (piece.factor and not piece.fact):
+            return not piece.is_noun
         if piece.has("figure"):
             return not self._is_colour(piece)
         return piece.is_unknown and not self._is_story(piece)
@@ -91,77 +115,78 @@ class Blockers:
         row, figure = self.row, piece.figure
         if figure is None or figure.slot == SIGNED:
             return False
-        if _is_harmless_figure(row, piece) or row.followed(piece, "unknown"):
+        if self._is_idle_figure(piece) or row.followed(piece, "unknown"):
             return True
         told = row.preceded(piece, "unknown", "colour", "glue", skipping=("article", "preposition"))
-        return told and not any(other.fact and not other.is_noun for other in row.segment_of(piece))
+        return told and piece.segment not in self.stating
 
     def _is_story(self, piece: Piece) -> bool:
         row, word = self.row, piece.tokens[0].text
+        familiar = self.english(word)
+        lead = row.previous(piece, "unknown", "glue", "figure", "of", *BEFORE_A_NOUN)
+        if not familiar or self._stands_as_gear(piece, lead) or self._befalls_gear(piece):
+            return False
         segment = row.segment_of(piece)
-        following = row.following(piece, "unknown", "colour")
-        neighbours = (row.previous(piece), row.following(piece))
-        if any(p and p.has("figure") and p.tokens[0].slot == SIGNED for p in neighbours):
-            return False
-        if following and (
-            following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name))
-        ):
-            return False
-        if self._befalls_gear(piece) or any(p.has("jargon") and p.at not in self.accounted for p in segment):
-            return False
-        lead = next(
-            (p for p in row.before(piece) if p.fact or not p.has("unknown", "glue", "figure", "of", *BEFORE_A_NOUN)),
-            None,
+        if self.candidate.yes_no and any(p.has("jargon") and p.at not in self.accounted for p in segment):
+            return False  # something was said about initiative or a roll, and we do not know what
+        acts = word.endswith(VERB_ENDINGS) and row.followed(
+            piece, "article", "preposition", "in", "with", "by", *PRONOUNS, *POSSESSIVES
         )
-        if lead and lead.has("and"):  # as the thing before it
-            lead = next((p for p in row.before(lead) if p.fact or p.has("with", "in", "has", "be") or p.is_noun), None)
-            if (
-                lead
-                and lead.fact
-                and not lead.is_noun
-                and not (self._is_verb(piece) and row.followed(piece, "article", "preposition", *PRONOUNS))
-            ):
-                return False
-        if lead and lead.fact and lead.fact.takes_name:
-            return False
-        if lead and lead.has("with", "in", "while", "has", "be", "versus", "by") and not lead.fact:
-            acts = word.endswith("ing") and row.followed(piece, "article", "preposition", "in", *PRONOUNS, *POSSESSIVES)
-            narrated = lead.has("be", "has") and not lead.has("in") and not self._is_of_a_creature(lead)
-            return (acts or narrated or self._in_pure_story(piece, lead)) and self.is_english(word)
-        if not self.is_english(word):
-            return False
-        subject = next((p for p in segment if p.is_noun or p.has(*PRONOUNS)), None)
-        if subject and subject.at < piece.at:
-            last = row.following(piece) is None
-            return not (last and word.endswith("ed") and subject.is_noun) and not (
-                lead and lead.fact and lead.fact.gear and last
+        if all(other.has("unknown", "colour", "and", "article", "of") for other in segment) and not acts:
+            # With no verb and no creature, it is an item in a list.
+            return piece.sentence not in self.listing or (
+                piece.segment == 0 and familiar == COMMON and len(segment) > 1
             )
-        if subject or any(p.has("be", "has") for p in segment):
+        if familiar == COMMON or acts:
             return True
-        # With no verb and no creature, it is an item in a list, unless the whole sentence is story.
-        if piece.sentence not in self.listing:
-            return len(segment) > 2 or piece.at == 0 or row.preceded(piece, "article")
-        return False
+        describes = lead is not None and lead.has("with", "in", "while", "has", "be", "versus", "by") and not lead.fact
+        return not describes and not word.endswith("ed")
 
-    def _is_verb(self, piece: Piece) -> bool:
-        return piece.tokens[0].text.endswith(("s", "ing", "ed"))
-
-    def _is_of_a_creature(self, verb: Piece) -> bool:
-        """ "He is seasick" describes him; "the corridor is narrow" does not."""
-        subject = self.row.previous(verb, "glue", "not", "asks", "relative", "owner", "and", "has")
-        return subject is None or subject.is_noun or subject.has(*PRONOUNS) or subject.fact is not None
-
-    def _in_pure_story(self, piece: Piece, lead: Piece) -> bool:
-        """A place, in a sentence that states no fact: "we are in the catacombs"."""
-        return (
-            lead.has("in")
-            and self.row.preceded(piece, "article", skipping=("unknown", "colour"))
-            and (piece.sentence not in self.listing)
+    def _stands_as_gear(self, piece: Piece, lead: Piece | None) -> bool:
+        """The places where even an everyday word is taken for a thing."""
+        row, word = self.row, piece.tokens[0]
+        if any(
+            p and p.has("figure") and p.tokens[0].slot == SIGNED for p in (row.previous(piece), row.following(piece))
+        ):
+            return True
+        following = row.following(piece, "unknown", "colour")
+        is_verb = word.text.endswith(VERB_ENDINGS) and bool(lead and (lead.is_noun or lead.has(*PRONOUNS, "be")))
+        if following and following.has("thing"):
+            return not is_verb
+        if (
+            following
+            and following.fact
+            and (following.fact.takes_name or (following.fact.gear and following.fact.name in self.consulted))
+        ):
+            return not is_verb
+        if lead and lead.has("and"):  # it is whatever the thing before it is
+            listed = row.previous(lead)
+            bare = row.following(piece, "unknown") is None or row.followed(
+                piece, "of", "and", "in", "jargon", "wh", "define"
+            )
+            return bool(
+                listed and listed.fact and listed.fact.gear and bare and not word.text.endswith(VERB_ENDINGS[1:])
+            )
+        if lead is None:
+            return False
+        if lead.fact:
+            return lead.fact.takes_name or (
+                lead.fact.gear and row.preceded(piece, "of", skipping=("article", "unknown"))
+            )
+        named = word.capital and lead.has("with", "in", "has", "by") and not lead.tokens[0].capital
+        bare = lead.has("with", "has") and not row.preceded(
+            piece, "article", *POSSESSIVES, "figure", skipping=("unknown", "colour")
         )
+        return lead.has("wears") or named or (bare and not (lead.has("has") and word.text.endswith(("ed", "en", "t"))))
 
     def _befalls_gear(self, piece: Piece) -> bool:
         """ "It ate his shield", "his shield melted": the gear may be no more."""
         row = self.row
-        after = row.following(piece, *BEFORE_A_NOUN) if row.followed(piece, "article", *POSSESSIVES) else None
+        after = row.following(piece, *BEFORE_A_NOUN) if row.followed(piece, *POSSESSIVES, "article") else None
         before = row.previous(piece, "be", "has", "glue", "owner")
-        return any(p and p.fact and p.fact.gear and p.fact.leans == "defender" for p in (after, before))
+        if before and (row.following(piece) is not None and not row.preceded(piece, "be", "has")):
+            before = None  # "a fighter in chain stands guard"
+        return any(
+            p and p.fact and p.fact.gear and p.fact.leans == "defender" and p.fact.name in self.consulted
+            for p in (after, before)
+        )

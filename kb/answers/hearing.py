@@ -3,16 +3,16 @@
 import importlib
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.evaluate import Evaluator
 from engine.model import Rulebook, split_key
-from engine.reader.asks import VALUE
+from engine.reader.asks import MAY_DO, VALUE
 from engine.reader.cast import THIRD, other
 from engine.reader.read import Reader
 from engine.reader.reading import Reading, Unread
 from engine.reader.statements import SCENE
 from engine.values import is_number
-from engine.verdict import keys_read
 from engine.wording import shown
-from kb.answers.ruling import Ruling, question_for
+from kb.answers.ruling import Ruling, decide, question_for
 from kb.reply import Reply
 
 if TYPE_CHECKING:
@@ -55,6 +55,9 @@ def understood(book: Rulebook, reading: Reading) -> tuple[str, ...]:
 
 def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, options: dict[str, bool]) -> Heard | None:
     book, ask = reader.book, reading.ask
+    if ask and ask.form == MAY_DO and reading.unread and all(word.story for word in reading.unread):
+        if decide(Evaluator(book, reading.situation(options)), ask)[1].value is False:
+            reading = reading._replace(unread=())
     if ask is None or any(word.asking for word in reading.unread):
         return None
     unread = (*reading.unread, *_without_figures(book, reading))
@@ -89,7 +92,7 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
         )
         return Heard(base._replace(summary=_about(unread), detail=provisional), reading, informative)
     if reading.wanted and fact:
-        consulted = keys_read(book, book.by_answer.get(fact.name, ()))
+        consulted = book.reach.get(fact.name, ())
         for key in (reading.key(slot, name) for slot, name in reading.wanted):
             wanted = book.facts[split_key(key)[1]]
             if (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.model import MAY, Rulebook
+from engine.verdict import keys_read
 from kb.compiler.declarations import Declarations
 from kb.compiler.packfile import LISTED_SECTIONS, NAMED_SECTIONS, Entry, Pack
 from kb.compiler.rules import Rules
@@ -71,7 +72,8 @@ class Builder:
     def _book(self, ruleset: str, entry: Entry) -> Rulebook:
         declared = Declarations(self.packs, ruleset)
         rules = Rules(self.packs, ruleset, declared, self.passages)
-        return Rulebook(
+        book = Rulebook(
+            reach={},
             ruleset=ruleset,
             name=entry.required("name"),
             facts=declared.facts,
@@ -93,6 +95,7 @@ class Builder:
             covers=entry.text("covers"),
             lexicon=Vocabulary(self.packs, ruleset, declared).lexicon(),
         )
+        return book._replace(reach={name: frozenset(keys_read(book, own)) for name, own in book.by_answer.items()})
 
 
 def _reach(pack: Pack) -> int:
