@@ -4,6 +4,7 @@ import ast
 import warnings
 
 from engine.model import ALLY, FOE, SELF, Expr
+from engine.values import SILENCE
 
 LONGEST_FORMULA = 1000  # characters
 DEEPEST_FORMULA = 30
@@ -25,7 +26,7 @@ SIGNS: dict[type, str] = {
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.In: "in", ast.NotIn: "not in",
 }  # fmt: skip
-WORDS = {"true": True, "false": False}
+WORDS = {"true": True, "false": False, "unknown": SILENCE}
 
 
 class FormulaError(ValueError):

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from engine.evaluate import Evaluator, RuleFault
 from engine.model import Example, Rulebook, Situation
-from engine.trace import Result
+from engine.trace import APPLIED, UNDECIDED, Outcome, Result
 from engine.values import Unknown
 from engine.verdict import counts, may
 
@@ -39,12 +39,18 @@ def run(book: Rulebook, example: Example) -> Run:
         result = put(Evaluator(book, Situation(example.given, (), example.options)), example.question)
     except RuleFault as error:
         return Run(example, str(error), frozenset())
-    applied = frozenset(outcome.rule.id for _, used in result.family() for outcome in used.applied())
+    applied = frozenset(outcome.rule.id for _, used in result.family() for outcome in used.outcomes if _spoke(outcome))
     return Run(example, _written(result.value), applied)
 
 
 def run_all(book: Rulebook, pack: str | None = None) -> list[Run]:
     return [run(book, example) for example in book.examples if pack in (None, example.pack)]
+
+
+def _spoke(outcome: Outcome) -> bool:
+    """A rule whose whole point is that the sources are silent ends undecided when it holds."""
+    declares_silence = isinstance(outcome.rule.formula[-1], Unknown)
+    return outcome.state == APPLIED or (outcome.state == UNDECIDED and declares_silence)
 
 
 def _written(value: Any) -> bool | int | str:

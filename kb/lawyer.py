@@ -205,6 +205,7 @@ class Lawyer:
         ]
         others = [h for r in readers[1:] if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
         others = [other for other in others if other.is_settled] or others
+        others = [other for other in others if any(c.passage for c in other.reply.citations[:1])] or others
         if len({(other.reply.status, other.reply.value) for other in others}) > 1:
             names = " or ".join(str(other.reply.ruleset) for other in others)
             reply = Reply(

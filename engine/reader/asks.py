@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from engine.model import Rulebook
+from engine.model import ATTACKER, Rulebook
 from engine.reader.clause import FRAGMENT, OPEN, YES_NO, Clause
 from engine.reader.cues import Asked, matching_cues
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
@@ -40,7 +40,9 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candid
     cues = matching_cues(scanned, book, {piece.at for piece in clause.core})
     flags = [asked for asked in cues if book.facts[asked.cue.question].type == "flag"]
     figures = [asked for asked in cues if asked not in flags]
-    explaining = any(piece.has("lookup") for piece in row) or (len(row) < 6 and clause.form == FRAGMENT and bool(row) and row[-1].has("topic"))
+    explaining = any(piece.has("lookup") for piece in clause.core or row) or (
+        len(row) < 6 and clause.form == FRAGMENT and bool(row) and row[-1].has("topic")
+    )
     if clause.form == OPEN and not explaining:
         for asked in figures[:3]:
             candidate = _cued(asked, clause.core, row, False)
@@ -60,9 +62,11 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candid
             elif not (verdict and verdict.at > core[-1].at):
                 yield _cued(asked, [p for p in core if abs(p.at - max(asked.claimed, default=0)) <= 2], row, False)
         if verdict or (row and row[-1].asking):
-            core = row.segment_of(verdict) if verdict else last
-            yield from _general(row, clause._replace(core=core), [], book, bare=not strong)
+            yield from _general(row, clause._replace(core=row.segment_of(verdict) if verdict else last), [], book)
         yield from (_cued(asked, [], row, asked in flags) for asked in cues if asked.cue.weak)
+        counted = any(piece.figure and piece.sets and not piece.is_noun for piece in row)
+        if row and row[-1].asking and not (verdict or strong or counted):  # "move and shoot in one round?"
+            yield from filter(None, [_may(row, clause._replace(core=last), bare=True)])
 
 
 def _cued(asked: Asked, core: Sequence[Piece], row: Row, yes_no: bool) -> Candidate:
@@ -81,8 +85,8 @@ def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], 
     yield from _general(row, clause, figures, book)
 
 
-def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook, bare: bool = False) -> Iterator[Candidate]:
-    for candidate in (_may(row, clause, bare), _needs(row, clause), *_counts(row, clause, figures, book)):
+def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
+    for candidate in (_may(row, clause, False), _needs(row, clause), *_counts(row, clause, figures, book)):
         if candidate:
             yield _with_polarity(candidate, row, clause)
 
@@ -164,47 +168,64 @@ def _counts(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> I
     core = clause.core
     verbs = [p for p in core if p.has("counts", "gets", "cancels", "void", "stacks") and not p.fact]
     nouns = [piece for piece in core if piece.has("bonus", "penalty")]
-    if not verbs and not nouns:
+    claims = [p for p in core if (p.extra or p.has("figure")) and p.figure and p.figure.slot == SIGNED]
+    if not (verbs or nouns or claims) or len(claims) > 1:
         return
-    verb = next((piece for piece in verbs if not piece.has("gets")), (verbs or nouns)[0])
+    verb = next((piece for piece in verbs if not piece.has("gets")), (verbs or nouns or claims)[0])
+    chosen = _things_counted(row, core, verb, bool(nouns or claims), book)
+    if not chosen or (verb.has("stacks") and len(chosen) < 2 and not figures):
+        return
+    direction = 0 if verb.has("stacks") else sum({1 if piece.has("bonus") else -1 for piece in nouns})
+    positive = sum(p.has("cancels", "void") and not p.has("counts") for p in verbs) % 2 == 0
+    claimed = frozenset(p.at for p in core if p in verbs or p in nouns or p in claims or p.has("modifier"))
+    # "Does it give +2?" asks about the figure; "do I get the +2?" only names it.
+    claim = (
+        claims[0].figure.numbers[0] if claims and claims[0].figure and not row.preceded(claims[0], "definite") else None
+    )
+    others = tuple(factors_of(piece, book)[0] for piece in chosen[1:])
+    for factor in factors_of(chosen[0], book):
+        for question, words in _quantities_meant(row, core, figures, book.factors[factor].quantities, book):
+            ask = Ask(COUNTS, question, positive, others, factor=factor, direction=direction, claim=claim)
+            yield Candidate(ask, core, claimed | (words - {piece.at for piece in chosen}), chosen, True)
+
+
+def _things_counted(row: Row, core: list[Piece], verb: Piece, figure_named: bool, book: Rulebook) -> list[Piece]:
     things = [piece for piece in core if factors_of(piece, book)]
+    if verb.has("stacks"):
+        return things[:2]
     free = [piece for piece in things if not is_governed(row, piece) and not piece.is_noun]
     earlier, later = [p for p in free if p.at < verb.at], [p for p in free if p.at > verb.at]
     takes_object = verb.has("gets", "cancels") and not (verb.has("counts", "void") and earlier)
-    if verb.has("stacks"):
-        chosen = things[:2]
-    elif takes_object or (verb.has("gets") and later):
+    if takes_object or (verb.has("gets") and later):
         chosen = later[:1] or (earlier[-1:] if not verb.has("cancels") or len(things) == 1 else [])
     else:
         chosen = earlier[-1:] or later[:1]
-    if not chosen and nouns:  # "a bonus for high ground", "does a dwarf get his bonus"
+    if not chosen and figure_named:  # "a bonus for high ground", "does a dwarf get his bonus"
         chosen = [piece for piece in things if not piece.is_noun][:1] or things[:1]
     if not chosen and any(piece.has("it", "article") for piece in core):  # "do I keep it?"
         chosen = [piece for piece in row[: core[0].at] if factors_of(piece, book) and not piece.is_noun]
         chosen = [piece for piece in chosen if piece.named or (piece.fact and piece.fact.gear)] or chosen
-        chosen = chosen if len(chosen) == 1 else []
-    if not chosen or (verb.has("stacks") and len(chosen) < 2 and not figures):
-        return
+        return chosen[:1] if len({factors_of(piece, book)[0] for piece in chosen}) == 1 else []
+    return chosen
+
+
+def _quantities_meant(
+    row: Row, core: list[Piece], figures: list[Asked], usual: Sequence[str], book: Rulebook
+) -> list[tuple[str, frozenset[int]]]:
+    """What the thing is asked to count for, and the words that say so."""
     inside = {piece.at for piece in core}
     named = [
-        a
-        for a in figures
-        if a.claimed
-        and a.claimed <= inside
-        and not all(row[at].has("bonus", "penalty", "modifier") for at in a.claimed)
+        (asked.cue.question, asked.claimed)
+        for asked in figures
+        if asked.claimed <= inside and not all(row[at].has("bonus", "penalty", "modifier") for at in asked.claimed)
     ]
-    direction = 0 if verb.has("stacks") else sum({1 if piece.has("bonus") else -1 for piece in nouns})
-    positive = sum(p.has("cancels", "void") and not p.has("counts") for p in verbs) % 2 == 0
-    claimed = frozenset(p.at for p in core if p in verbs or p in nouns or p.has("modifier"))
-    for factor in factors_of(chosen[0], book):
-        others = tuple(factors_of(piece, book)[0] for piece in chosen[1:])
-        own = book.factors[factor].quantities
-        plain = [(a.cue.question, a.claimed) for a in named if a.cue.question in own]
-        for question, words in (
-            plain[:1] or [(a.cue.question, a.claimed) for a in named[:2]] or [(q, frozenset()) for q in own]
-        ):
-            ask = Ask(COUNTS, question, positive, others, factor=factor, direction=direction)
-            yield Candidate(ask, core, claimed | (words - {piece.at for piece in chosen}), chosen, True)
+    named = [(piece.extra, frozenset[int]()) for piece in core if piece.extra] or named
+    attack_roll = book.features.get("reader", {}).get("attack_roll")
+    blows = (p for p in core if p.fact and p.fact.role == ATTACKER and not p.is_noun)
+    if not named and attack_roll and any(row.preceded(p, "to", "for", skipping=("colour", "my", "his")) for p in blows):
+        return [(attack_roll, frozenset())]  # "does Dex add to melee attacks?"
+    hinted = [asked.cue.question for asked in figures if asked.cue.question in usual and asked.tagged]
+    return [pair for pair in named if pair[0] in usual][:1] or named[:2] or [(q, frozenset()) for q in hinted or usual]
 
 
 def _comparisons(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:

@@ -22,9 +22,13 @@ def asking_clause(row: Row) -> Clause:
             heads[piece.segment] = piece
     tag = _tag(row)
     # Of several, the last one asked is meant; "is that allowed?" leans on the one before it.
-    head = max(heads.values(), key=lambda piece: (piece.asking, piece.at), default=None)
+    head = max(heads.values(), key=lambda p: (p.asking and not p.has("lookup"), p.at), default=None)
     if head and not (tag and head.sentence < tag.sentence - 1):
-        core = [piece for piece in row[head.at :] if piece.segment == head.segment and piece is not tag]
+        segments = {head.segment}
+        for piece in row[head.at :]:  # a bracket does not end the clause
+            if piece.opener == ")" and piece.sentence == head.sentence and not piece.has("clause", "while"):
+                segments |= {piece.segment} if row[piece.at - 1].segment != piece.segment else set()
+        core = [piece for piece in row[head.at :] if piece.segment in segments and piece is not tag]
         if head.has("lookup", "wh", "define"):
             return Clause(OPEN, core, head)
         return Clause(YES_NO, core, None if head.has("claim") else head, head if head.has("claim") else tag)

@@ -110,8 +110,6 @@ class Reader:
         accounted = claimed | extras.used | negated.keys()
         audit = Audit(row, candidate, accounted, consulted, self.english)
         asking = audit.strays()
-        if ask.form == COUNTS:  # "does it give +2?" asks about the figure, and does not state it
-            asking += [piece for piece in candidate.core if piece.at in extras.used and piece.figure]
         # "How much gold ...": the unknown word is the thing asked for.
         another = candidate.yes_no or candidate.weak or any(row.preceded(piece, "wh") for piece in asking)
         unread = [*self._runs(asking, another), *self._runs(audit.blockers(), False)]
@@ -249,6 +247,8 @@ class Reader:
                         or (word.fact and (word.fact.action and not word.fact.gear))
                     ):
                         break
+                    if (word.fact and word.fact.scene and len(word.tokens) > 1) or word.rulesets or word.option:
+                        break
                     if not word.has(*BEFORE_A_NOUN):
                         names.add(word.at)
         return frozenset(names)
@@ -259,12 +259,22 @@ class Reader:
         for piece in pieces:
             last = runs[-1][-1] if runs else None
             between = self.row[last.at + 1 : piece.at] if last else []
-            if last and last.segment == piece.segment and all(p.has("of", "article", "name", "unknown") for p in between):
+            if (
+                last
+                and last.segment == piece.segment
+                and all(p.has("of", "article", "name", "unknown") for p in between)
+            ):
                 runs[-1] += [*between, piece]
             else:
                 runs.append([piece])
         return [
-            Unread(" ".join(p.text for p in run), run[0].tokens[0].start, run[-1].tokens[-1].end, asking, self._is_story(run))
+            Unread(
+                " ".join(p.text for p in run),
+                run[0].tokens[0].start,
+                run[-1].tokens[-1].end,
+                asking,
+                self._is_story(run),
+            )
             for run in runs
         ]
 

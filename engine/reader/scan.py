@@ -131,6 +131,12 @@ def _mark_names(row: Row, english: English) -> None:
         struck = row.preceded(piece, "strikes", "by", "at", skipping=("article", "colour"))
         if row.preceded(piece, "with", "in", "has", skipping=("article", "colour", "unknown", *POSSESSIVES)):
             struck, acts = False, acts and row.followed(piece, "owner")
+        adjective = previous and previous.fact and previous.fact.type == "flag" and not previous.fact.action
+        if (
+            previous and adjective and row.preceded(previous, "article") and english(word.text)
+        ):  # "an invisible stalker"
+            piece.parts = {"stranger"} if row.preceded(row[previous.at - 1], "strikes", "versus", "at") else piece.parts
+            continue
         if previous and previous.has("wh"):
             continue
         if owned:

@@ -20,7 +20,7 @@ def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Read
     touched: Counter[str] = Counter()
     for reader in readers:
         touched |= _touched(reader.book, (pair for piece in reader.row if not piece.is_noun for pair in piece.sets))
-    citations = lawyer.with_rules(lawyer.shelf.lookup(line, ruleset, touched))
+    citations = lawyer.with_rules(lawyer.shelf.lookup(_without_game(line, readers[0]), ruleset, touched))
     book, reading = readers[0].book, readers[0].description()
     if not citations:
         return not_covered(line, book, "Nothing here bears on that.")._replace(understood=understood(book, reading))
@@ -32,9 +32,25 @@ def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Read
         if readers[0].clause.form == YES_NO
         else citations[0].section
     )
+    # A question about a roll or a bonus in a given case wants a ruling; passages that share its words are not one.
+    clause, particulars = readers[0].clause, sum(bool(p.fact) or p.has("jargon") for p in readers[0].row)
+    unruled = clause.form == YES_NO and particulars > 1 and any(piece.has("jargon") for piece in readers[0].row)
+    if unruled:
+        reply = not_covered(line, book, "No rule here decides that. These passages come closest")
+        return reply._replace(understood=understood(book, reading), citations=tuple(citations[:2]))
     notes = tuple(dict.fromkeys(Note("warning", t) for c in citations for t in lawyer.shelf.warnings(c.passage)))
     detail = "" if found_in == book.ruleset else f"in {lawyer.rulesets[found_in]}"
-    return Reply(line, "lookup", summary or "Passages", found_in, detail=detail, citations=tuple(citations), notes=notes)
+    return Reply(
+        line, "lookup", summary or "Passages", found_in, detail=detail, citations=tuple(citations), notes=notes
+    )
+
+
+def _without_game(line: str, reader: Reader) -> str:
+    """The game's name picks the texts; it is not one of the words to find in them."""
+    for piece in reversed(reader.row):
+        if piece.rulesets and len(reader.row) > 4:
+            line = line[: piece.tokens[0].start] + line[piece.tokens[-1].end :]
+    return line
 
 
 def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -> Reply | None:

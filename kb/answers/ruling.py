@@ -34,7 +34,13 @@ def decide(evaluator: Evaluator, ask: Ask) -> tuple[Any, Result]:
         # A bonus to one side is a penalty to the other, so "no, it is the opposite" could be wrong.
         if is_number(value) and value * ask.direction < 0:
             return SILENCE, result
-        value = bool(value)
+        if ask.claim is None or value is False:
+            value = bool(value)
+        else:
+            fact = evaluator.book.facts[ask.question]
+            if fact.better == "lower" and not fact.signed and value == -ask.claim:
+                return SILENCE, result  # books print a better descending AC with either sign
+            value = ask.claim == (-value if fact.better == "lower" and fact.signed else value)
     elif ask.form == EQUALS:
         value = value == ask.claim and value is not False
     return (value == ask.positive if isinstance(value, bool) else value), result
@@ -79,6 +85,8 @@ class Ruling:
             return f"{verdict}, that is {'allowed' if stated else 'not allowed'}"
         if self.ask.form == COUNTS and fact:
             label = self.book.factors[self.ask.factor].label
+            if stated and self.ask.claim is not None:
+                return f"{verdict}: {label} makes {fact.label} {str(stated).lstrip('-')} {'worse' if str(stated)[0] == '-' else 'better'}"
             return f"{verdict}: {label} {'counts' if stated else 'does not count'} for {fact.label}"
         if fact is None:
             return verdict
