@@ -114,14 +114,16 @@ class Session:
             self._adopt(self.talk)
 
     def _adopt(self, talk: "Conversation") -> None:
-        for problem in self.lawyer.problems:
-            self._warn_once(f"{problem} (this pack is skipped)")
         saved = self.table.checked(self.lawyer)
         if self.table.trouble:
             self._warn_once(self.table.trouble)
         talk.chosen = self.chosen_ruleset if self.chosen_ruleset in self.lawyer.rulesets else saved.ruleset
         talk.named = talk.named if talk.named in self.lawyer.rulesets else None
         talk.options = dict(saved.options)
+
+    def broken_packs(self) -> list[str]:
+        """Of the rulesets used so far. `Lawyer.problems` compiles them all, which would make each /teach take seconds."""
+        return self.lawyer._loader.problems if "lawyer" in vars(self) else []
 
     def _warn_once(self, problem: str) -> None:
         if problem not in self._warned:
@@ -139,6 +141,8 @@ class Session:
         return self.record(line, reply)
 
     def record(self, line: str, reply: Reply) -> Reply:
+        for problem in self.broken_packs():
+            self._warn_once(f"{problem} (this pack is skipped)")
         reply = reply._replace(question=reply.question or line[:LONGEST_LINE])
         if reply.status not in ("done", "error"):
             self.last = reply

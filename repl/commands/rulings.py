@@ -40,7 +40,8 @@ def _adopt(session: Session, make: Callable[[], rulings.Ruling], ruleset: str) -
     thread = session.talk.thread
     session.table.swap(f'"{ruling.title}"', path, HEADING + tomlkit.dumps(ruling.pack(ruleset)))
     session.refresh()
-    if problems := [problem for problem in session.lawyer.problems if problem.startswith(f"{path}:")]:
+    session.lawyer.book(ruleset)
+    if problems := [problem for problem in session.broken_packs() if problem.startswith(f"{path}:")]:
         session.table.undos.pop().reverse()
         raise Failed(f"That cannot be used, so it was not kept:{problems[0].removeprefix(f'{path}:')}")
     # Put the question again, so that the game can go on without its being retyped.
