@@ -145,6 +145,7 @@ def item(book: Rulebook, words: str, worth: str) -> Ruling | None:
     amounts = dict(filter(None, effects))
     name, fact = slug(words), "own_" + re.sub("[^a-z0-9]", "_", slug(words).encode("punycode").decode()).strip("_")
     declared = {"label": _wording(words), "words": [_phrase(words)], "default": False, "gear": True, "plain": True}
+    declared["leans"] = book.facts[next(iter(amounts))].asked_of  # in an attack, an AC item is the defender's
     rules = [
         {
             "id": f"ruling.{name}.{question}",

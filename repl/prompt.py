@@ -78,9 +78,10 @@ class Onlooker(Lexer):
         elif not text.strip():
             self.meaning = "" if self.session.dialogue else 'ask a question, or type "help"'
         elif len(text) <= LONGEST_GLANCE and "\n" not in text and not self.session.dialogue:
-            self.ruleset, understood, unread = self.session.glance(text)
-            self.meaning = ", ".join(understood)
-            self.unread = tuple(span for span in unread if span[1] < len(text))  # the last word is not finished yet
+            with suppress(Exception):  # a fault is reported on Enter, rather than at every key
+                self.ruleset, understood, unread = self.session.glance(text)
+                self.meaning = ", ".join(understood)
+                self.unread = tuple(span for span in unread if span[1] < len(text))  # the last word is unfinished
 
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         if document.text != self.text:

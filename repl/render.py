@@ -22,9 +22,9 @@ def render(reply: Reply, width: int) -> list[Line]:
     ]
     # The small print hangs directly under the sum or table that it qualifies.
     blocks[-1] = blocks[-1] + _small_print(reply, width)
-    if reply.status == "done":
-        blocks += _trace(reply, width)
-    blocks += _passages(reply, width)
+    # The rules that did not apply are many, so they wait until after the passages.
+    *weighed, idle = _trace(reply, width) if reply.status == "done" else [[]]
+    blocks += [*weighed, *_passages(reply, width), idle]
     lines: list[Line] = []
     for block in filter(None, blocks):
         lines += [[], *block] if lines else block

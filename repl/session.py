@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -32,9 +33,13 @@ class Dialogue(NamedTuple):
 def data_folder() -> Path:
     if chosen := os.environ.get("RULES_LAWYER_HOME"):
         return Path(chosen).expanduser()
-    from platformdirs import user_data_path
-
-    return user_data_path("rules-lawyer", appauthor=False)
+    # Where platformdirs would put it, as a test checks. Importing that costs about as much as starting Python.
+    if sys.platform == "win32":
+        shared = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
+    else:
+        usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
+        shared = os.environ.get("XDG_DATA_HOME", "").strip() or usual
+    return Path(shared).expanduser() / "rules-lawyer"
 
 
 def done(summary: str, **fields: object) -> Reply:
@@ -122,7 +127,7 @@ class Session:
         talk.options = dict(saved.options)
 
     def broken_packs(self) -> list[str]:
-        """Of the rulesets used so far. `Lawyer.problems` compiles them all, which would make each /teach take seconds."""
+        """Of the rulesets used so far. `Lawyer.problems` compiles them all, which would slow every /teach."""
         return self.lawyer._loader.problems if "lawyer" in vars(self) else []
 
     def _warn_once(self, problem: str) -> None:
@@ -138,6 +143,11 @@ class Session:
             reply = self._dispatch(line)
         except (Failed, OSError) as error:
             reply = failure(error)
+        except Exception as error:
+            if not self.interactive:
+                raise
+            # A fight lives only in memory, so a bug must not end the sitting.
+            reply = _reply("error", f"That line met a fault in rules-lawyer itself ({error!r}). Please report it.")
         return self.record(line, reply)
 
     def record(self, line: str, reply: Reply) -> Reply:

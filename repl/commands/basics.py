@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from kb.reply import Reply, Table
+from kb.reply import Note, Reply, Table
 from repl.arguments import Arguments, Failed, WrongCall
-from repl.session import Session, done
+from repl.session import Session, done, failure
 
 
 def ask(session: Session, arguments: Arguments) -> Reply:
@@ -31,9 +31,15 @@ def ruleset(session: Session, arguments: Arguments) -> Reply:
         rows = tuple((key, name, "in use" if key == session.ruleset else "") for key, name in names.items())
         return done("Rulesets", tables=(Table("", (), rows, ("/ruleset ID switches.",)),))
     chosen = session.known_ruleset(arguments.text)
-    session.table.change(f"the switch to {chosen}", ["ruleset"], lambda _: chosen)
-    session.chosen_ruleset, session.talk.ruleset = None, chosen
-    return done(f"Now playing {names[session.ruleset]}.", ruleset=session.ruleset)
+    notes: tuple[Note, ...] = ()
+    try:
+        session.table.change(f"the switch to {chosen}", ["ruleset"], lambda _: chosen)
+        session.chosen_ruleset = None
+    except (Failed, OSError) as error:
+        session.chosen_ruleset = chosen
+        notes = (Note("warning", f"For this sitting only, as it could not be saved. {failure(error).summary}"),)
+    session.talk.ruleset = chosen
+    return done(f"Now playing {names[chosen]}.", ruleset=chosen, notes=notes)
 
 
 def rulesets(session: Session) -> Iterable[str]:

@@ -18,7 +18,7 @@ def run(session: Session, arguments: Arguments) -> Reply:
     verb, *rest = arguments.words or ("list",)
     if verb == "list" and not rest:
         return _list(session)
-    if verb not in ("new", "check", "add", "remove") or len(rest) != 1 or not rest[0]:
+    if verb not in ("new", "check", "add", "remove") or len(rest) != 1 or not rest[0] or "\0" in rest[0]:
         raise WrongCall(USAGE)
     if verb == "remove":
         return _remove(session, rest[0])
@@ -27,7 +27,7 @@ def run(session: Session, arguments: Arguments) -> Reply:
     except RuntimeError:  # "~nobody/rules.toml"
         path = Path(rest[0])
     if verb == "new":
-        return _new(path if path.suffix else path.with_name(f"{path.name or 'house-rules'}.toml"))
+        return _new(path / "house-rules.toml" if path.is_dir() else path if path.suffix else path.with_suffix(".toml"))
     findings = _check(session, path)
     if verb == "check":
         return done(f"{path} is sound.", detail=findings)

@@ -4,10 +4,11 @@ import subprocess
 import tomllib
 from pathlib import Path
 
+import platformdirs
 import pytest
 
 from repl.cli import main
-from repl.session import Dialogue, Session, done
+from repl.session import Dialogue, Session, data_folder, done
 
 QUESTION = "initiative modifier on full attack"
 
@@ -102,3 +103,15 @@ def test_a_plain_ask_imports_nothing_heavy(program):
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "repl.render" in imported
     assert not imported & {"rich", "prompt_toolkit", "tomlkit", "filelock", "argparse", "dataclasses", "difflib"}
+
+
+def test_the_data_folder_is_the_platforms_own(monkeypatch):
+    monkeypatch.delenv("RULES_LAWYER_HOME")
+    assert data_folder() == platformdirs.user_data_path("rules-lawyer", appauthor=False)
+
+
+def test_a_bug_does_not_end_a_sitting_at_the_prompt(ready):
+    session = Session(ready)
+    session.interactive = True
+    session.dialogue = Dialogue("quiz", lambda line: 1 / 0)
+    assert "fault in rules-lawyer" in session.handle("4").summary

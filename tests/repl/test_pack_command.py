@@ -52,3 +52,8 @@ def test_a_broken_installed_pack_is_reported_and_the_rest_works(ready, sit, caps
     (ready / "packs" / "bad.toml").write_text("format = 1\nid = \n", encoding="utf-8")
     assert sit()("AC in chain").value == 5
     assert "bad.toml" in capsys.readouterr().err
+
+
+def test_new_in_a_folder_chooses_a_name(mine):
+    assert main(["pack", "new", "."]) == 0
+    assert Path("house-rules.toml").is_file()

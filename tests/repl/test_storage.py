@@ -118,3 +118,8 @@ def test_terminals_saving_at_once_lose_nothing(file, program):
         assert {json.loads(line)["status"] for line in run.communicate()[0].splitlines()} == {"done"}
     saved = tomllib.loads(file.read_text(encoding="utf-8"))["characters"]
     assert set(saved) == {name for own in names for name in own}
+
+
+def test_the_ruleset_can_be_switched_even_when_that_cannot_be_saved(file, sit):
+    file.write_text("oops", encoding="utf-8")
+    assert sit("/ruleset 2e")("initiative modifier on full attack").value == -3
