@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine.model import Fact, Rulebook
 from engine.wording import plain
 from kb.conversation import Conversation
-from kb.party import Facts, Party, Sheet
+from kb.party import Facts, Party, Sheet, listed
 from kb.reply import Note, Reply
 
 if TYPE_CHECKING:
@@ -52,8 +52,7 @@ def _text(book: Rulebook, key: str) -> str:
 
 
 def _words(book: Rulebook, key: str) -> list[str]:
-    listed = book.features.get("fight", {}).get(key)
-    return [str(word) for word in listed] if isinstance(listed, list) else []
+    return [str(word) for word in listed(book, "fight", key)]
 
 
 def tracked(book: Rulebook) -> Fact | None:

@@ -69,12 +69,19 @@ def _value(fact: Fact, raw: Any) -> Value:
     return value
 
 
+def listed(book: Rulebook, feature: str, key: str) -> list[Any]:
+    """Any pack may write a feature's table, and nothing checks it as it loads."""
+    items = book.features.get(feature, {}).get(key)
+    return items if isinstance(items, list) else []
+
+
 def lasting(book: Rulebook, facts: Facts) -> dict[str, Value]:
     """What belongs to the character rather than to one moment of one fight."""
-    passing = book.features.get("party", {}).get("passing", ())
+    passing, habits = listed(book, "party", "passing"), listed(book, "party", "habits")
 
     def lasts(fact: Fact) -> bool:
-        return not (fact.scene or fact.name in passing or (fact.action and not fact.gear and fact.type == "flag"))
+        is_deed = fact.action and fact.type == "flag" and not fact.gear and fact.name not in habits
+        return not (fact.scene or is_deed or fact.name in passing)
 
     return {name: value for name, value in facts.items() if name in book.facts and lasts(book.facts[name])}
 
@@ -86,7 +93,9 @@ def changed(book: Rulebook, saved: Mapping[str, Any], changes: Facts) -> dict[st
     for name, value in new.items():
         if value and isinstance(value, list) and isinstance(saved.get(name), list):
             new[name] = list(dict.fromkeys([*saved[name], *value]))
-    return {name: value for name, value in saved.items() if name not in outworn} | new
+    merged = {name: value for name, value in saved.items() if name not in outworn} | new
+    # An item taken off is simply gone, rather than listed as "not" worn.
+    return {name: v for name, v in merged.items() if not (name in new and v is False is book.facts[name].default)}
 
 
 def described(book: Rulebook, facts: Facts) -> tuple[str, ...]:
@@ -94,10 +103,9 @@ def described(book: Rulebook, facts: Facts) -> tuple[str, ...]:
 
 
 def columns(book: Rulebook, feature: str) -> list[Column]:
-    """Any pack may write a feature's table, so a column that this ruleset cannot fill is passed over."""
+    """A column that this ruleset cannot fill is passed over."""
     found = []
-    listed = book.features.get(feature, {}).get("columns")
-    for entry in listed if isinstance(listed, list) else ():
+    for entry in listed(book, feature, "columns"):
         try:
             if entry["question"] in book.facts and book.ruleset in entry.get("rulesets", [book.ruleset]):
                 found.append(Column(str(entry["heading"]), entry["question"], typed(book, entry.get("given", {}))))

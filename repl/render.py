@@ -142,7 +142,7 @@ def _passages(reply: Reply, width: int) -> list[list[Line]]:
         quoted = list(range(len(reply.citations)))
     else:
         # Those that the sum points to, or else the deciding one.
-        unmarked = [index for index in range(len(reply.citations)) if index not in marked]
+        unmarked = [i for i in (numbers if reply.steps else range(len(reply.citations))) if i not in marked]
         quoted = [index for index in numbers if index in marked][:PASSAGES_UNDER_AN_ANSWER] or unmarked[:1]
     blocks: list[list[Line]] = []
     listed: list[Line] = []

@@ -110,3 +110,10 @@ def test_a_ruleset_named_in_a_question_is_not_stored(sit):
     assert say("2e initiative modifier on full attack").value == -3
     say("/new")
     assert say("initiative modifier on full attack").value == 2
+
+
+def test_training_is_saved_and_an_item_can_be_taken_off(sit):
+    say = sit("/save Kael: level 1 fighter, leather, ring of protection +1, specialized with the longsword")
+    assert say("/party").tables[0].rows[0][1:6] == ("7", "7", "7", "3/2", "+1")
+    assert not any("ring" in fact for fact in say("/change Kael: no ring of protection").understood)
+    assert say("Kael's AC").value == 8
