@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from engine.model import Expr
-from engine.values import SILENCE, Dice, Unknown, is_number, parse_fraction, ratio, whole
+from engine.values import MOST_DICE, SILENCE, Dice, Unknown, is_number, parse_fraction, ratio, whole
 
 LARGEST_RESULT = 10**12
 
@@ -91,7 +91,7 @@ def walk(node: Expr) -> Iterator[Expr]:
 
 def add(left: Any, right: Any) -> Any:
     if isinstance(left, Dice) and type(right) is int and left.times == 1:
-        return left._replace(plus=left.plus + right)
+        return left._replace(plus=add(left.plus, right))
     return _arithmetic(operator.add)(left, right)
 
 
@@ -99,6 +99,13 @@ def multiply(left: Any, right: Any) -> Any:
     if isinstance(left, Dice) and type(right) is int and abs(left.times * right) <= LARGEST_RESULT:
         return left._replace(times=left.times * right)
     return _arithmetic(operator.mul)(left, right)
+
+
+def _dice(number: int, sides: int) -> Dice:
+    dice = Dice(operator.index(number), operator.index(sides))
+    if not dice.can_be_rolled:
+        raise ArithmeticFault(f"{dice} cannot be rolled: the limit is {MOST_DICE:,} dice of {MOST_DICE:,} sides")
+    return dice
 
 
 def _arithmetic(operation: Callable[..., Any]) -> Callable[..., Any]:
@@ -167,6 +174,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": _arithmetic(abs),
     "floor": _arithmetic(lambda number: number // 1),
     "ceil": _arithmetic(lambda number: -(-number // 1)),
-    "dice": lambda number, sides: Dice(operator.index(number), operator.index(sides)),
+    "dice": _dice,
     "len": len,
 }

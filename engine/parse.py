@@ -1,6 +1,7 @@
 """Formulas to trees. Only the forms listed here exist, and none is ever run as Python: people trade packs."""
 
 import ast
+import re
 import warnings
 
 from engine.model import ALLY, FOE, SELF, Expr
@@ -62,7 +63,9 @@ def _convert(node: ast.expr, depth: int) -> Expr:
     match node:
         case ast.Constant(value=str(text)):
             return ("const", _word(text))
-        case ast.Constant(value=int(number)) if abs(number) <= LARGEST_NUMBER:
+        case ast.Constant(value=int(number)):
+            if number > LARGEST_NUMBER:
+                raise FormulaError(f"a number may be at most {LARGEST_NUMBER:,}")
             return ("const", number)
         case ast.Name(id=name):
             return ("const", WORDS[name]) if name in WORDS else ("name", SELF, _word(name))
@@ -85,6 +88,9 @@ def _convert(node: ast.expr, depth: int) -> Expr:
         case ast.BinOp(left=left, op=op, right=right) if type(op) in SIGNS:
             return ("sign", SIGNS[type(op)], sub(left), sub(right))
         case ast.Compare(left=left, ops=ops, comparators=rights) if all(type(op) in SIGNS for op in ops):
+            # A middle term is copied into both tests, so nesting them would double the work at each level.
+            if any(isinstance(inner, ast.Compare) for middle in rights[:-1] for inner in ast.walk(middle)):
+                raise FormulaError("the middle of a chain such as 1 < x < 5 may not hold another comparison")
             sides = [sub(left), *map(sub, rights)]
             tests = [("sign", SIGNS[type(op)], sides[i], sides[i + 1]) for i, op in enumerate(ops)]
             return tests[0] if len(tests) == 1 else ("and", *tests)
@@ -95,7 +101,7 @@ def _convert(node: ast.expr, depth: int) -> Expr:
         case ast.Subscript(value=ast.Subscript() as outer, slice=key):
             return (*sub(outer), sub(key))
         case ast.Call(func=ast.Name(id="suppose"), args=[formula], keywords=changes) if all(c.arg for c in changes):
-            pairs = [(_word(str(c.arg)).replace("foe_", FOE, 1), sub(c.value)) for c in changes]
+            pairs = [(re.sub("^foe_", FOE, _word(str(c.arg))), sub(c.value)) for c in changes]
             return ("suppose", tuple(key for key, _ in pairs), sub(formula), *(value for _, value in pairs))
         case ast.Call(func=ast.Name(id=name), args=[fact], keywords=[]) if name in ABOUT_A_FACT:
             inner = sub(fact)

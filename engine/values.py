@@ -5,12 +5,19 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 if TYPE_CHECKING:
     from fractions import Fraction
 
+MOST_DICE = 1000  # in one roll, and sides on one die
+LONGEST_FIGURE = 20  # characters in dice or a fraction
+
 
 class Dice(NamedTuple):
     number: int
     sides: int
     plus: int = 0
     times: int = 1
+
+    @property
+    def can_be_rolled(self) -> bool:
+        return 0 <= self.number <= MOST_DICE and 1 <= self.sides <= MOST_DICE
 
     def __str__(self) -> str:
         roll = f"{self.number}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
@@ -74,6 +81,8 @@ def is_number(value: object) -> bool:
 
 
 def parse_dice(text: str) -> Dice | None:
+    if len(text) > LONGEST_FIGURE:
+        return None
     number, d, rest = text.partition("d")
     sides, sign, plus = rest.partition("-" if "-" in rest else "+")
     if d and (number or "1").isdecimal() and sides.isdecimal() and (plus.isdecimal() or not sign):
@@ -82,5 +91,7 @@ def parse_dice(text: str) -> Dice | None:
 
 
 def parse_fraction(text: str) -> "Number | None":
+    if len(text) > LONGEST_FIGURE:
+        return None
     top, slash, bottom = text.partition("/")
     return ratio(int(top), int(bottom)) if slash and top.isdecimal() and bottom.isdecimal() and int(bottom) else None
