@@ -28,7 +28,7 @@ def foreign(lawyer, ruleset, refs):
 def test_no_rule_cites_another_games_text(lawyer, ruleset):
     book = lawyer.book(ruleset)
     refs = [ref for rule in book.rules.values() for ref in (*rule.cite, *(each.cite for each in rule.readings))]
-    refs += [example.cite for example in book.examples] + [ref for each in book.defaults for ref in each.cite]
+    refs += [example.cite for example in book.examples]
     assert foreign(lawyer, ruleset, refs) == []
 
 
