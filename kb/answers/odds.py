@@ -1,0 +1,96 @@
+"""The chance that a roll succeeds, and the damage to expect."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from engine.evaluate import Evaluator
+from engine.model import SELF, Fact, Rulebook, Situation, split_key
+from engine.odds import mean
+from engine.reader.asks import VALUE, Ask
+from engine.wording import fill, shown
+from kb.answers import blows
+from kb.answers.ruling import Ruling
+from kb.reply import Reply, Step
+
+if TYPE_CHECKING:
+    from kb.lawyer import Lawyer
+
+
+def answer(lawyer: "Lawyer", book: Rulebook, situation: Situation, fact: Fact, base: Reply) -> Reply | None:
+    situation = blows.without(situation, book.features["odds"]["already_rolled"])
+    averages, unnamed = book.features["averages"], book.features["odds"]["unnamed"]
+    if fact.name == unnamed["question"]:
+        is_save = any(split_key(key)[1] in book.features["odds"]["of_a_save"] for key in situation.facts)
+        fact = book.facts[unnamed["save" if is_save else "usually"]]
+    try:
+        if fact.name in book.features["chances"]:
+            return _chance(lawyer, book, situation, fact, base)
+        if fact.name == averages["a_round"]:
+            return _a_round(lawyer, book, situation, fact, base)
+        return _a_hit(lawyer, book, situation, fact, base) if fact.name == averages["a_hit"] else None
+    except blows.Undecided as doubt:
+        return doubt.reply(lawyer, book, base)
+    except blows.PastLimit as error:
+        return base._replace(status="error", summary=str(error))
+
+
+def _chance(lawyer: "Lawyer", book: Rulebook, situation: Situation, fact: Fact, base: Reply) -> Reply:
+    entry: Mapping[str, Any] = book.features["chances"][fact.name]
+    test, side = book.features["chances"][entry.get("of", fact.name)], entry.get("side", SELF)
+    ruling = Ruling(lawyer, book, situation, Ask(VALUE, side + test["needed"]))
+    needed = blows.known(ruling.evaluator, side + test["needed"])
+    success = blows.share_of_faces(book, situation, test, side, needed)
+    reply = ruling.reply(base)
+    reply = reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed))))
+    if needed is False and not success:
+        voids = [step for _, used in ruling.result.family() for step in used.changes if step.amount is False]
+        reason = ruling.sheet.words(voids[-1].rule.label, voids[-1].side) if voids else reply.detail
+        return reply._replace(summary=f"{fact.label.capitalize()}: does not apply", detail=reason)
+    chance = 1 - success if entry.get("fails") else success
+    roll = "" if needed is False else shown(book.facts[test["needed"]], needed)
+    # The sum below is that of the roll needed, so the headline names it.
+    detail = "; ".join(filter(None, (roll, reply.detail.removesuffix("lower is better").strip("; "))))
+    return reply._replace(value=float(chance), summary=shown(fact, chance), detail=detail)
+
+
+def _a_hit(lawyer: "Lawyer", book: Rulebook, situation: Situation, fact: Fact, base: Reply) -> Reply:
+    key = book.features["averages"]["damage"]
+    hit = blows.damage_of(book, Evaluator(book, situation), key)
+    reply = _averaged(fact, mean(hit.blow.damage), base)._replace(detail=str(hit.dice))
+    reply = reply._replace(assumed=base.assumed + blows.floor_assumed(book, [hit]))
+    return blows.grounded(lawyer, book, reply, [(situation, key)])
+
+
+def _a_round(lawyer: "Lawyer", book: Rulebook, situation: Situation, fact: Fact, base: Reply) -> Reply:
+    names = book.features["blows"]
+    pattern = blows.rounds_of(book, situation, SELF)
+    attacks = [attack for each in pattern for attack in each]
+    kinds = Counter((attack.blow.chance, attack.dice, mean(attack.blow.damage)) for attack in attacks)
+    steps, total = [], Fraction(0)
+    attackers = blows.known(Evaluator(book, situation), book.features["averages"]["count"])
+    for (chance, dice, average), times in kinds.items():
+        rate = Fraction(times * attackers, len(pattern))
+        label = f"{rate} a round x {blows.percent(chance)} to hit x {_short(average)} a hit ({dice})"
+        steps.append(Step(fact.name, label, float(rate * chance * average)))
+        total += rate * chance * average
+    reply = _averaged(fact, total, base)._replace(
+        steps=tuple(steps),
+        detail="misses included" if attacks else "no attack is made",
+        assumed=base.assumed + blows.floor_assumed(book, attacks),
+    )
+    plainly = (names["rate"], book.features["chances"][names["test"]]["needed"], book.features["averages"]["damage"])
+    uses = [(situation, key) for key in plainly[: None if attacks else 1]]
+    uses += [(attack.situation, names[part]) for attack in attacks[-1:] for part in ("needed", "damage")]
+    return blows.grounded(lawyer, book, reply, uses)
+
+
+def _averaged(fact: Fact, average: Fraction, base: Reply) -> Reply:
+    summary = fill(fact.show, lambda _: (fact, _short(average)))
+    return base._replace(status="answered", value=float(average), summary=summary)
+
+
+def _short(number: Fraction) -> str:
+    # A half rounds up, as it does by hand.
+    return f"{int(number * 100 + Fraction(1, 2)) / 100:g}"
