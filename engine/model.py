@@ -14,12 +14,14 @@ ATTACKER, DEFENDER = "attacker", "defender"
 
 # The parts that a pack's words can play in a sentence; kb/packs/english.toml explains each.
 GRAMMAR = frozenset(
-    """article owner me my he him his it its person foe attacker defender ally new_subject
-    not loses gone versus strikes struck by with in preposition and clause while relative be has
-    can allowed forbidden asks wh lookup define tag claim counts gets cancels void stacks bonus penalty
-    correction change past more ignore compare yes no glue colour thing stranger elsewhere
-    uses needs narrow jargon modifier unit of to for from at or because without contrast supposing usually
-    definite topic wears our myself indefinite instead subject_only dummy verb_only name_follows switched_off deed_too""".split()  # noqa: SIM905
+    """
+    article owner me my he him his it its person foe attacker defender ally new_subject not loses gone versus
+    strikes struck by with in preposition and clause while relative be has can allowed forbidden asks wh lookup
+    define tag claim counts gets cancels void stacks bonus penalty correction change past more ignore compare yes no
+    glue colour thing stranger elsewhere uses needs narrow jargon modifier unit of to for from at or because without
+    contrast supposing usually before_a_creature definite topic wears our myself indefinite instead subject_only
+    dummy verb_only name_follows switched_off deed_too
+    """.split()  # noqa: SIM905
 )
 
 

@@ -31,7 +31,8 @@ class WordList:
                 return words.split(b"\1")
         from spellchecker import SpellChecker
 
-        ranked = [word for word, _ in SpellChecker().word_frequency.dictionary.most_common()]
+        counts = SpellChecker().word_frequency.dictionary
+        ranked = sorted(counts, key=counts.__getitem__, reverse=True)
         words = "\n".join(["", *ranked[:COMMON_WORDS], "\1", *ranked[COMMON_WORDS:], ""]).encode() + END
         draft = self.path.with_suffix(f".{os.getpid()}")
         with contextlib.suppress(OSError):

@@ -54,6 +54,11 @@ class Lawyer:
         """The user's packs that are broken, and were left out."""
         return self._loader.all_problems()
 
+    @property
+    def problems_so_far(self) -> list[str]:
+        """Those met in the rulesets used, without compiling the others."""
+        return self._loader.problems
+
     @cached_property
     def shelf(self) -> Shelf:
         return Shelf(self.home, self._spellings)

@@ -108,8 +108,11 @@ def _reading(reading: Reading) -> Line:
 
 def _small_print(reply: Reply, width: int) -> list[Line]:
     lines: list[Line] = []
-    for each in reply.not_counted:
-        lines += _labelled("Not counted", f"{each.label} ({each.reason})" if each.reason else each.label, width)
+    reasons = dict.fromkeys(each.reason for each in reply.not_counted)
+    lost = (
+        ", ".join(e.label for e in reply.not_counted if e.reason == why) + f" ({why})" * bool(why) for why in reasons
+    )
+    lines += _labelled("Not counted", "; ".join(lost), width)
     for remark in reply.remarks:
         lines += layout.paragraphs(remark, width, 2)
     for note in reply.notes:
@@ -160,8 +163,9 @@ def _quotation(citation: Citation, width: int, in_full: bool) -> list[Line]:
     text = citation.text if in_full else citation.excerpt or citation.text
     if not in_full and len(text) > LONGEST_EXCERPT:
         text = text[:LONGEST_EXCERPT].rsplit(" ", 1)[0] + " ..."
-    # A copy's line breaks fall where its page ended; only blank lines mean anything.
-    parts = [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
+    from corpus.excerpt import tidy
+
+    parts = [part for part in tidy(text).split("\n") if part.strip()]
     if parts and _is_passage(citation) and not citation.verbatim:
         parts[0] = f"(summary) {parts[0]}"
     lines = [line for part in parts for line in layout.wrap(_highlighted(part, citation.highlights), width, 4)]

@@ -128,7 +128,7 @@ class Session:
 
     def broken_packs(self) -> list[str]:
         """Of the rulesets used so far. `Lawyer.problems` compiles them all, which would slow every /teach."""
-        return self.lawyer._loader.problems if "lawyer" in vars(self) else []
+        return self.lawyer.problems_so_far if "lawyer" in vars(self) else []
 
     def _warn_once(self, problem: str) -> None:
         if problem not in self._warned:

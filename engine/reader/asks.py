@@ -44,7 +44,7 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candid
         len(row) < 6 and clause.form == FRAGMENT and bool(row) and row[-1].has("topic")
     )
     if clause.form == OPEN and not explaining:
-        for asked in figures[:3]:
+        for asked in ([asked for asked in figures if not asked.cue.weak] or figures)[:3]:
             candidate = _cued(asked, clause.core, row, False)
             # A cue from another clause says little about what this one asks.
             yield candidate._replace(weak=candidate.weak or all(row[at] not in clause.core for at in asked.claimed))
@@ -63,7 +63,11 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candid
                 yield _cued(asked, [p for p in core if abs(p.at - max(asked.claimed, default=0)) <= 2], row, False)
         if verdict or (row and row[-1].asking):
             yield from _general(row, clause._replace(core=row.segment_of(verdict) if verdict else last), [], book)
-        yield from (_cued(asked, [], row, asked in flags) for asked in cues if asked.cue.weak)
+        yield from (
+            _cued(asked, [], row, asked in flags)
+            for asked in cues
+            if asked.cue.weak and all(a in flags for a in strong)
+        )
         counted = any(piece.figure and piece.sets and not piece.is_noun for piece in row)
         if row and row[-1].asking and not (verdict or strong or counted):  # "move and shoot in one round?"
             yield from filter(None, [_may(row, clause._replace(core=last), bare=True)])

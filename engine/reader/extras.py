@@ -86,7 +86,7 @@ def _reason(row: Row, piece: Piece, around: list[Piece]) -> list[Piece]:
     link = next((p for p in row.after(piece) if not p.has("bonus", "penalty", "modifier")), None)
     if link is None or not link.has("for", "from", "because") or link.fact:
         return []
-    reason = []
+    reason: list[Piece] = []
     for other in around:
         if other.at > link.at:
             if other.has("jargon", "modifier", "in", "with") and reason:

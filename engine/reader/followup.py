@@ -42,6 +42,7 @@ def _newcomers(row: Row, previous: Reading) -> list[Piece]:
             met = any(name == piece.fact.name and label in piece.fact.values[value].label for name, value in nouns)
         else:
             met = not piece.has("name") or (piece.saved or piece.tokens[0].key) in names
+        met = met and not any(p.has("indefinite") for p in list(row.before(piece))[:2])
         opposed = any(p.has("versus", "strikes", "by") for p in row.before(piece)) or row.followed(piece, "strikes")
         if piece.is_noun and not met and not (opposed and not piece.has("name") and len(row) < Row.REACH):
             found.append(piece)

@@ -106,7 +106,8 @@ def _takes_plus(match: Match, book: Rulebook) -> bool:
 
 
 def _priced(match: Match, book: Rulebook) -> Match | None:
-    cost = match.cost
+    # "A 14" is a roll only if the 14 belongs to nothing else.
+    cost = match.cost + STRAINED * (match.key.endswith(f" {NUMBER}") and match.key[:-2] in book.lexicon.skippable)
     for sense in book.lexicon.phrases[match.key]:
         if sense.kind == "name" and book.facts[sense.target].type == "number":
             cost += BARE_NAME

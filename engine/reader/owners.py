@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from engine.model import ATTACKER, DEFENDER, FOE, Rulebook
+from engine.model import ATTACKER, DEFENDER, FOE, Rulebook, split_key
 from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
 from engine.reader.cast import OURS, THEIRS, THIRD, Cast, Mention, other
 from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
@@ -62,11 +62,13 @@ class Owners:
     def _by_position(self, piece: Piece) -> int:
         how, side = self.ties[piece.at]
         side = self.subject if side is None else side
-        role = piece.fact.role if piece.fact else ""
+        facts = [self.book.facts[split_key(key)[1]] for key, _ in piece.sets] or [piece.fact] if piece.fact else []
+        fixed = next((fact for fact in facts if fact.always), None) if piece.fact and not piece.is_noun else None
+        role = fixed.role if fixed else piece.fact.role if piece.fact else ""
+        if fixed and role and side != THIRD and (fixed is piece.fact or how != FIRM):
+            return self._playing(role, piece)
         if piece.at in self.blows and not (how == FIRM and not self.blows[piece.at].aimed):
             return self._striker(self.blows[piece.at])
-        if role and piece.fact and piece.fact.always and side != THIRD:
-            return self._playing(role, piece)
         if how == FIRM or side == THIRD:
             return side
         if how == OPPOSED:
@@ -95,6 +97,14 @@ class Owners:
             return other(side) if means and piece.fact and piece.fact.action else side
         if leaning and any(blow.aimed and blow.piece.at < piece.at for blow in self.blows.values()):
             return self._playing(leaning, piece)
+        # Gear listed before anyone is named is not the gear of a foe who is then described in full.
+        first = self.cast.mentions[0].first.at if self.cast.mentions else 0
+        if (
+            side == THEIRS
+            and piece.at < first
+            and any(t.side == THEIRS and self._wears(at, t) for at, t in self.ties.items())
+        ):
+            return OURS
         return other(side) if role and role != self.role else side
 
     def side_for(self, figure: Piece, quantity: str) -> int:
@@ -136,7 +146,9 @@ class Owners:
         actor = self.cast.subject_before(piece)
         near = actor is not None and actor.first.segment == piece.segment
         target = next((m for m in self.cast.mentions if m.verb is piece and m.side != THIRD), None)
-        agent = next((m for m in self.cast.mentions if m.verb in row.after(piece) and m.verb.has("by")), None)
+        agent = next(
+            (m for m in self.cast.mentions if m.verb and m.verb.has("by") and m.verb in row.after(piece)), None
+        )
         if agent and agent.side is not None:
             return Blow(piece, agent.side, True)
         if piece.has("struck") and target is None:

@@ -105,7 +105,12 @@ class Reader:
         owners = Owners(row, book, cast, candidate, inherited, keys)
         extras = read_extras(row, book, owners, claimed, ask.question)
         statements = Statements(book, self._start(previous, cast, candidate, inherited))
-        statements.read(row, owners, claimed | extras.silenced, negated)
+        # "On a dodge save" asks the question and says which save.
+        telling = {at for at in candidate.claimed if (f := row[at].fact) and f.type == "choice" and f.name in consulted}
+        telling = {
+            at for at in telling if row[at].sets and not row[at].is_noun and ask.form == VALUE and not candidate.yes_no
+        }
+        statements.read(row, owners, (claimed - telling) | extras.silenced, negated)
         ask = self._aimed(candidate, owners, statements, negated, inherited)
         accounted = claimed | extras.used | negated.keys()
         audit = Audit(row, candidate, accounted, consulted, self.english)
@@ -149,11 +154,8 @@ class Reader:
 
     def _supplies(self, previous: Reading) -> bool:
         """The unknown word stood for the missing fact ("wyvernhide armor"), and this line gives a known one."""
-        missing = {split_key(key)[1] for key in previous.missing}
-        return len(previous.unread) == 1 and any(
-            p.sets and p.fact and p.fact.name in missing and (p.fact.name in dict(map(reversed, previous.wanted)))
-            for p in self.row
-        )  # type: ignore[arg-type]
+        awaited = {split_key(key)[1] for key in previous.missing} & {name for _, name in previous.wanted}
+        return len(previous.unread) == 1 and any(key in awaited for piece in self.row for key, _ in piece.sets)
 
     def _start(
         self, previous: Reading | None, cast: Cast, candidate: Candidate, inherited: bool
@@ -242,8 +244,8 @@ class Reader:
                     ):
                         break
                     if (
-                        word.is_noun
-                        and not word.has("name", "person", "stranger")
+                        (word.is_noun
+                        and not word.has("name", "person", "stranger"))
                         or (word.fact and (word.fact.action and not word.fact.gear))
                     ):
                         break
@@ -279,5 +281,9 @@ class Reader:
         ]
 
     def _is_story(self, run: list[Piece]) -> bool:
-        apart = bool(self.clause.core) and not any(piece in self.clause.core for piece in run)
+        apart = bool(self.clause.core) and not any(p in self.clause.core and not self._is_incidental(p) for p in run)
         return apart and all(not p.has("thing", "figure") and (p.key or self.english(p.tokens[0].text)) for p in run)
+
+    def _is_incidental(self, piece: Piece) -> bool:
+        lead = next((p for p in self.row.before(piece) if p.has("with", "in", "preposition", "uses", "can")), None)
+        return lead is not None and not lead.has("to", "uses", "can") and not piece.has("narrow")

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from engine.model import Rulebook
 from engine.reader.match import Match, cover, find, plus_of, values
+from engine.reader.names import mark_names
 from engine.reader.pieces import POSSESSIVES, English, Piece, Row
 from engine.reader.repair import completed, repaired
 from engine.tokens import NUMBER, ORDINAL, Token, tokenize
 
 SENTENCE_ENDS = frozenset(".?!;…")
 SEGMENT_ENDS = frozenset(",:()[]-|>")
-VERBS = ("be", "has", "asks", "strikes", "owner", "can", "uses", "gets", "loses", "relative")
 
 
 class Scan(NamedTuple):
@@ -55,7 +55,8 @@ def scan(
         piece.at, piece.segment, piece.sentence, piece.opener = len(row), segment, sentence, opener
         row.append(piece)
     _complete_clipped(row, book, recent)
-    _mark_names(row, english)
+    mark_names(row, english)
+    _settle_behind(row)
     _mark_counts(row, book)
     _join_loose_figure(row, book)
     return Scan(tokens, row, repairs)
@@ -92,7 +93,7 @@ def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
     piece.extra = "" if piece.sets else piece.extra
     if match.plus is not None:
         piece.take(book, plus_of(senses, book), match.plus)
-    if piece.parts - {"thing", "stranger", "glue", "colour"}:
+    if piece.parts - {"thing", "stranger", "glue"}:
         piece.parts -= {"thing", "stranger"}
     if piece.fact or piece.option or piece.factor or piece.rulesets:
         piece.parts -= {
@@ -118,48 +119,16 @@ def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
             _explain(piece, Match(0, key), book)
 
 
-def _mark_names(row: Row, english: English) -> None:
-    """An unknown word is a creature only where a creature would stand."""
-    shouted = all(piece.tokens[0].capital for piece in row if piece.is_unknown or piece.has("glue", "in", "article"))
-    names: set[str] = set()
+def _settle_behind(row: Row) -> None:
+    """ "Behind the orc" is a position in the fight; "behind a shield" is only a preposition."""
     for piece in row:
-        if not piece.is_unknown:
-            continue
-        word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
-        owned = row.preceded(piece, "article", *POSSESSIVES, skipping=("colour", "unknown"))
-        acts = row.followed(piece, *VERBS, skipping=("glue",))
-        struck = row.preceded(piece, "strikes", "by", "at", skipping=("article", "colour"))
-        if row.preceded(piece, "with", "in", "has", skipping=("article", "colour", "unknown", *POSSESSIVES)):
-            struck, acts = False, acts and row.followed(piece, "owner")
-        adjective = previous and previous.fact and previous.fact.type == "flag" and not previous.fact.action
-        if (
-            previous and adjective and row.preceded(previous, "article") and english(word.text)
-        ):  # "an invisible stalker"
-            piece.parts = {"stranger"} if row.preceded(row[previous.at - 1], "strikes", "versus", "at") else piece.parts
-            continue
-        if previous and previous.has("wh"):
-            continue
-        if owned:
-            if row.followed(piece, "strikes", "owner") or (struck and row.preceded(piece, "article")):
-                piece.parts = {"stranger"}
-            continue
-        after_gear = bool(previous and ((previous.fact and not previous.is_noun) or previous.has("and", "thing")))
-        opens = piece.at == 0 or not any(other.fact or other.is_noun for other in row[: min(piece.at, Row.REACH)])
-        introduced = bool(previous and (previous.is_noun or previous.has("can", "asks", "versus", "name_follows")))
-        described = bool(following and (following.has("in", "with", "article") or following.is_noun or following.fact))
-        asked_about = bool(previous and previous.has("preposition") and row[piece.at - 2].has("jargon"))
-        stands = (acts and not after_gear) or (struck and not acts) or (word.capital and (introduced or asked_about))
-        starts = (opens or previous is None) and (described or (opens and following is None)) and not after_gear
-        if word.text in names or (stands and (word.capital or not english(word.text))):
-            piece.parts = {"name"}
-        elif starts and word.capital and not (following and following.fact and following.fact.gear and shouted):
-            before_gear = bool(following and following.fact and following.fact.gear)
-            if not before_gear and (not english(word.text) or (following and following.has("in", "with"))):
-                piece.parts = {"name"}
-        elif opens and following and following.has("in", "with") and not english(word.text):
-            piece.parts = {"name"}
-        if piece.has("name"):
-            names.add(word.text)
+        if piece.has("before_a_creature") and (following := row.following(piece, "article", "colour", *POSSESSIVES)):
+            noun = next((other for other in row.after(piece) if other.is_noun or other.has("me", "him", "it")), None)
+            between = row[following.at : noun.at] if noun else []
+            if noun and all(other.fact and other.fact.type == "flag" for other in between):
+                piece.parts.add("strikes")
+            elif row.followed(piece, "article", *POSSESSIVES):
+                piece.sets, piece.fact, piece.parts = [], None, {"preposition"}
 
 
 def _mark_counts(row: Row, book: Rulebook) -> None:

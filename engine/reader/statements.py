@@ -107,7 +107,7 @@ class Statements:
             between = self.row[earlier.at + 1 : piece.at + 3]
             if fact.past and any(p.has("change") for p in (*self.row.before(earlier), *between)):
                 facts[fact.past] = old
-            elif self._is_corrected(earlier, piece):
+            elif self._is_corrected(earlier, piece) and not (fact.past and any(p.is_noun for p in between[:-3])):
                 pass
             elif fact.second:
                 facts[fact.second] = value

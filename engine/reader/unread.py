@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from engine.reader.asks import MAY_DO, Candidate, is_governed
+from engine.reader.asks import EQUALS, MAY_DO, Candidate, is_governed
 from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, PRONOUNS, English, Piece, Row
-from engine.tokens import ORDINAL, SIGNED
+from engine.tokens import DICE, ORDINAL, SIGNED
 
 STRUCTURE = (
-    *PRONOUNS, *POSSESSIVES, "article", "owner", "with", "in", "preposition", "and", "be", "has", "asks", "can", "uses",
-    "versus", "by", "clause", "while", "relative", "wh", "define", "claim", "change", "past", "more", "not", "correction",
-    "tag", "count", "glue", "to",
+    *PRONOUNS, *POSSESSIVES, "article", "owner", "with", "in", "preposition", "and", "be", "has", "asks", "can",
+    "uses", "versus", "by", "clause", "while", "relative", "wh", "define", "claim", "change", "past", "more", "not",
+    "correction", "tag", "count", "glue", "to",
 )  # fmt: skip
 VERB_ENDINGS = ("s", "ing", "ed")
 
@@ -54,6 +54,8 @@ class Audit:
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
             return not any(other.fact for other in list(row.before(piece))[:1])
         scenery = piece.has("colour") and (is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN))
+        if piece.has("jargon") and self.candidate.ask.form == EQUALS and self.row.preceded(piece, "definite"):
+            return False  # "does our roll get +1?"
         return piece.has("jargon") or not (scenery or self._qualifies(piece) or piece.has(*STRUCTURE))
 
     def _qualifies(self, piece: Piece) -> bool:
@@ -94,8 +96,12 @@ class Audit:
     def _is_idle_figure(self, piece: Piece) -> bool:
         """A number that counts or orders something of no account: "3 rounds", "the second swing"."""
         figure, following = piece.figure, self.row.following(piece)
-        if not piece.has("figure") or figure is None or figure.slot == SIGNED:
+        if not piece.has("figure") or figure is None:
             return False
+        if figure.slot == SIGNED:  # "wants full attack for the +2"
+            return self.candidate.ask.form == MAY_DO
+        if figure.slot == DICE and figure.numbers[::2] == (1, 0) and self.row.preceded(piece, "definite"):
+            return True  # "our d6"
         if following is None or following.has("in", "preposition", "and"):
             return (figure.slot == ORDINAL and self.row.preceded(piece, "article")) or (
                 bool(following) and self.row.followed(piece, "of")
@@ -114,7 +120,7 @@ class Audit:
     def _is_colour(self, piece: Piece) -> bool:
         row, figure = self.row, piece.figure
         if figure is None or figure.slot == SIGNED:
-            return False
+            return self._is_idle_figure(piece)
         if self._is_idle_figure(piece) or row.followed(piece, "unknown"):
             return True
         told = row.preceded(piece, "unknown", "colour", "glue", skipping=("article", "preposition"))

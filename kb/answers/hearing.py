@@ -36,11 +36,19 @@ def hear(lawyer: "Lawyer", reader: Reader, line: str, options: dict[str, bool]) 
     first: Heard | None = None
     for _, reading in zip(range(MOST_READINGS), reader.readings(), strict=False):
         heard = _ruled(lawyer, reader, line, reading, options)
-        # A later reading may only overturn a request for facts by supplying them.
-        if heard and heard.is_settled and (first is None or first.reading.ask == reading.ask or first.reply.unread):
+        if heard and heard.is_settled and (first is None or _overturns(heard.reading, first.reading, reader.book)):
             return heard
         first = first or heard
     return first
+
+
+def _overturns(later: Reading, first: Reading, book: Rulebook) -> bool:
+    """A request for facts gives way only to a reading that has them, or that explains a word that it could not."""
+    if first.problems or not first.ask or not later.ask:
+        return False
+    asked = book.facts.get(first.ask.question)
+    general = later.ask.form == MAY_DO and asked is not None and asked.type == "flag"
+    return later.ask == first.ask or general or len(later.unread) < len(first.unread)
 
 
 def understood(book: Rulebook, reading: Reading) -> tuple[str, ...]:

@@ -87,5 +87,5 @@ def _touched(book: Rulebook, stated: Iterable[tuple[str, object]]) -> Counter[st
         if isinstance(value, str):
             rules = [rule for rule in rules if repr(value) in repr(rule.when)]
         refs = {ref for rule in rules for ref in rule.cite[:1] if ref.partition("#")[0] not in book.sources}
-        weights.update(dict.fromkeys(refs, min(1.0, 2 / max(len(refs), 1))))  # type: ignore[arg-type]
+        weights.update(dict.fromkeys(refs, min(1.0, 2 / max(len(refs), 1))))
     return weights

@@ -86,7 +86,8 @@ class Ruling:
         if self.ask.form == COUNTS and fact:
             label = self.book.factors[self.ask.factor].label
             if stated and self.ask.claim is not None:
-                return f"{verdict}: {label} makes {fact.label} {str(stated).lstrip('-')} {'worse' if str(stated)[0] == '-' else 'better'}"
+                figure = str(stated)
+                return f"{verdict}: {label} makes {fact.label} {figure.lstrip('-')} {'worse' if '-' in figure else 'better'}"
             return f"{verdict}: {label} {'counts' if stated else 'does not count'} for {fact.label}"
         if fact is None:
             return verdict
@@ -107,12 +108,7 @@ class Ruling:
                 reasons = [o for o in reasons if o.rule is self.result.changes[0].rule]
             labels = dict.fromkeys(self.sheet.words(o.rule.label, self.result.side) for o in reasons)
             detail = "; ".join(filter(None, (*labels, detail)))
-        elif (
-            fact
-            and fact.better == "lower"
-            and fact.asked_of != "attacker"
-            or (fact and fact.signed and fact.better == "lower")
-        ):
+        elif fact and fact.better == "lower" and (fact.signed or fact.adjusts == fact.name):
             detail = "; ".join(filter(None, (detail, "lower is better")))
         reply = base._replace(status="answered", value=value, summary=self.headline(), detail=detail, assumed=assumed)
         reply = self.sheet.written(self.result, reply)
@@ -173,10 +169,10 @@ class Ruling:
     def _forbidden(self) -> None:
         for side in (SELF, FOE):
             for outcome in broken_bars(self.evaluator, side):
-                if self.fact and self.fact.type == "flag" or self.result.value is False:
+                if (self.fact and self.fact.type == "flag") or self.result.value is False:
                     continue
                 text = self.sheet.words(outcome.rule.label, side)
-                self.sheet.note("warning", f"not allowed{' for the foe' * (side == FOE)}: {text}")
+                self.sheet.note("warning", f"forbidden{' to the foe' * (side == FOE)} ({text})")
                 self.sheet.cite(outcome.rule.cite[0] if outcome.rule.cite else "", text)
 
     def _unsettled(self, base: Reply, points: tuple[str, ...]) -> Reply:
@@ -192,9 +188,9 @@ class Ruling:
                 readings.append(Reading(rule.id, each.label, value if isinstance(value, int | str) else None, cited))
             if not rule.readings and rule.id in found:
                 result, outcome = found[rule.id]
-                value = plain_value(self.book.facts[result.name], outcome.amount)
+                figure = plain_value(self.book.facts[result.name], outcome.amount)
                 cited = self.sheet.cite(rule.cite[0]) if rule.cite else None
-                readings.append(Reading(rule.id, self.sheet.words(rule.label, result.side), value, cited))
+                readings.append(Reading(rule.id, self.sheet.words(rule.label, result.side), figure, cited))
         clash = points[0].startswith(CONFLICT)
         side = found[rules[0].id][0].side if rules[0].id in found else SELF
         summary = "Unsettled: " + ("two rules disagree" if clash else self.sheet.words(rules[0].label, side))

@@ -152,7 +152,9 @@ class Sheet:
             missing = ", ".join(self.book.facts[split_key(key)[1]].label for key in outcome.doubt.missing)
             return f"needs {missing}" if missing else "the sources give no figure"
         if outcome.state == NOT_MET and outcome.failed is None:
-            return "the limit is not reached" if outcome.amount is not None else f"the option {outcome.rule.option} is off"
+            return (
+                "the limit is not reached" if outcome.amount is not None else f"the option {outcome.rule.option} is off"
+            )
         if outcome.failed is not None:
             node = next((n for n in walk(outcome.failed) if n[0] == "name" and n[2] != "value"), None)
             return self._state(seen_from(result.side, node[1]), node[2]) if node else ""

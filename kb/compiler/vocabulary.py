@@ -49,6 +49,11 @@ class Vocabulary:
                     mentions.setdefault(phrase, [])
             for phrase in min(cue.groups, key=len):
                 mentions[phrase].append(number)
+        for phrase, senses in list(self.phrases.items()):
+            # "Grabbed by" is only a word without a figure in a game that has no rule for "grabbed".
+            unruled = " " in phrase and all(sense.kind in ("thing", "stranger") for sense in senses)
+            if unruled and any(sense.sets for word in phrase.split() for sense in self.phrases.get(word, ())):
+                del self.phrases[phrase]
         splits = (phrase.split() for phrase in (*self.phrases, *mentions))
         beginnings = frozenset(" ".join(keys[:end]) for keys in splits for end in range(1, len(keys)))
         shared: dict[tuple[Sense, ...], tuple[Sense, ...]] = {}  # equal senses are stored once in the cache

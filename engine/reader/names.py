@@ -1,0 +1,69 @@
+"""Unknown words that are creatures: "Borin", "the beholder". One counts only where a creature would stand."""
+
+from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, English, Piece, Row
+
+VERBS = ("be", "has", "asks", "strikes", "owner", "can", "uses", "gets", "loses", "relative", "with", "needs")
+
+
+def mark_names(row: Row, english: English) -> None:
+    unknown = [piece for piece in row if piece.is_unknown and not row.preceded(piece, "wh")]
+    shouted = all(piece.tokens[0].capital for piece in row if piece.has("unknown", "glue", "in", "article"))
+    names = {piece.tokens[0].text for piece in unknown if _is_name(row, piece, english, shouted)}
+    for piece in unknown:
+        if piece.tokens[0].text in names:
+            piece.parts = {"name"}
+        elif _is_stranger(row, piece):
+            piece.parts = {"stranger"}
+
+
+def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
+    word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
+    if row.preceded(piece, "article", "with", "in", "has", *POSSESSIVES, skipping=("colour", "unknown")):
+        return bool(
+            previous and previous.has("in") and word.capital and not following and row.preceded(previous, "strikes")
+        )
+    if previous and (previous.has("and", "thing") or (previous.fact and previous.fact.takes_name)):
+        return word.capital and not previous.fact and row.followed(piece, "be", "has", "strikes", "owner")
+    if previous and previous.has("of") and not row.preceded(previous, "jargon"):
+        return False  # "Amulet of Vorn"
+    capital, invented = word.capital and not shouted, not english(word.text)
+    if not (capital or invented) or (following and following.has("thing")):
+        return False
+    before_gear = bool(following and following.fact and following.fact.gear)
+    in_a_list = previous is None and any(p.fact and not p.is_noun for p in row[max(piece.at - 2, 0) : piece.at])
+    if row.followed(piece, *VERBS, skipping=("glue",)):
+        after_gear = bool(previous and previous.fact and previous.fact.gear)
+        # "Fighting with a shield" opens with a capital too.
+        return not after_gear and (invented or not (word.text.endswith(("ing", "ed")) and previous is None))
+    if previous is not None:
+        placed = previous.is_noun or previous.has(
+            "strikes", "versus", "by", "can", "asks", "name_follows", "before_a_creature"
+        )
+        return not before_gear and ((placed and (capital or not previous.is_noun)) or (capital and not previous.fact))
+    described = following is not None and (following.has("in", "article", "unknown") or following.is_noun)
+    if in_a_list and piece.opener == ",":
+        return capital and following is not None and not before_gear and following.has("in", "article")
+    if invented:
+        return not before_gear and (
+            described or (capital and (following is not None or piece.at < 3 or piece.opener != ","))
+        )
+    introduces = piece.at + 1 < len(row) and row[piece.at + 1].opener in ("(", ":") and bool(row[piece.at + 1].fact)
+    return not word.text.endswith(("ing", "ed")) and (row.followed(piece, "in") or (following is None and introduces))
+
+
+def _is_stranger(row: Row, piece: Piece) -> bool:
+    """A noun that strikes or is struck."""
+    before = list(row.before(piece))[:5]
+    while before and (before[0].has("colour", "unknown") or _is_state(before[0])):
+        before.pop(0)
+    if not before or not before[0].has(*BEFORE_A_NOUN) or row.followed(piece, "unknown"):
+        return False
+    lead = before[1] if len(before) > 1 else None
+    if lead and lead.has("with", "in", "has") and not lead.fact:
+        return False
+    struck = lead is not None and lead.has("strikes", "by", "at") and before[0].has("article")
+    return struck or (row.followed(piece, "strikes", "owner") and not (lead and lead.has("versus")))
+
+
+def _is_state(piece: Piece) -> bool:
+    return piece.fact is not None and piece.fact.type == "flag" and not piece.fact.action
