@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from engine.formula import ArithmeticFault, add, multiply
 from engine.model import Fact, seen_from, split_key
 from engine.trace import APPLIED, NOT_MET, REPLACED, UNDECIDED, Change, Outcome, Result
-from engine.values import Unknown, is_number
+from engine.values import Dice, Unknown, is_number
 
 if TYPE_CHECKING:
     from engine.evaluate import Evaluator
@@ -36,6 +36,23 @@ def combine(evaluator: "Evaluator", side: str, fact: Fact, outcomes: tuple[Outco
     return Result(side, fact.name, value, tuple(total.changes), outcomes)
 
 
+def _suits(fact: Fact, effect: str, amount: Any) -> bool:
+    if isinstance(amount, bool):
+        return not amount or fact.type == "flag"
+    if fact.type in ("number", "dice"):
+        routine = fact.type == "dice" and effect == "sets" and isinstance(amount, str)  # "1d4 / 1d4 / 1d8"
+        return is_number(amount) or isinstance(amount, Dice) or routine
+    if fact.type == "list":
+        return type(amount) is tuple
+    return fact.type == "text" or (fact.type == "choice" and isinstance(amount, str))
+
+
+def _fault(outcome: Outcome, problem: str) -> Exception:
+    from engine.evaluate import RuleFault
+
+    return RuleFault(f"rule {outcome.rule.id} in pack {outcome.rule.pack}: {problem}")
+
+
 class _Total:
     def __init__(self, evaluator: "Evaluator", side: str, fact: Fact) -> None:
         self.evaluator = evaluator
@@ -53,6 +70,8 @@ class _Total:
             amount = self.evaluator.formula(outcome.rule, outcome.rule.formula, scope)
             if isinstance(amount, Unknown):
                 outcome.state, outcome.doubt = UNDECIDED, amount
+            elif not _suits(self.fact, outcome.rule.effect, amount):
+                raise _fault(outcome, f"{amount!r} does not suit {self.fact.name}, which is a {self.fact.type}")
             else:
                 outcome.amount = amount
         return outcome.amount
@@ -90,13 +109,14 @@ class _Total:
         sure = [o for o in bonuses if o.state == APPLIED and o.rule.factor]
         for outcome in (o for o in bonuses if o.rule.factor):
             factor = self.evaluator.book.factors.get(outcome.rule.factor)
-            rivals = sure + (self.shared_bonuses() if factor and factor.shared else [])
-            rivals = [o for o in rivals if o.rule.factor == outcome.rule.factor]
+            own = [o for o in sure if o.rule.factor == outcome.rule.factor]
+            shared = self.shared_bonuses() if factor and factor.shared else []
+            rivals = own + [o for o in shared if o.rule.factor == outcome.rule.factor]
             best = max(rivals, key=lambda o: o.rule.layer, default=outcome)
             if best.rule.layer <= outcome.rule.layer:
                 best = outcome
-                if factor and factor.best_only and self.amount(outcome) is not None:
-                    peers = [o for o in sure if o in rivals and o.state == APPLIED and self.amount(o) is not None]
+                if factor and factor.best_only and is_number(self.amount(outcome)):
+                    peers = [o for o in own if o.state == APPLIED and is_number(self.amount(o))]
                     best = max(peers, key=lambda o: abs(o.amount))
             if best is not outcome:
                 outcome.state, outcome.by, outcome.doubt = REPLACED, best.rule, None
@@ -123,9 +143,7 @@ class _Total:
             try:
                 self.value = self.after(effect, amount)
             except (ArithmeticFault, TypeError) as error:
-                from engine.evaluate import RuleFault
-
-                raise RuleFault(f"rule {outcome.rule.id} in pack {outcome.rule.pack}: {error}") from error
+                raise _fault(outcome, str(error)) from error
             if is_number(before) and is_number(self.value):
                 if self.value != before or effect == "bonus":
                     self.record(outcome, self.value - before)

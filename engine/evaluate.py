@@ -42,12 +42,18 @@ class Evaluator:
             side, key = SELF, name
         if found := self._results.get(key):
             return found
-        if key in self._results or self.root.depth > DEEPEST_QUANTITY:
+        if key in self._results:
             raise RuleFault(f"the rules for {name} depend on themselves")
+        if self.root.depth > DEEPEST_QUANTITY:
+            raise RuleFault(
+                f"the rules for {name} depend on themselves, or on others more than {DEEPEST_QUANTITY} deep"
+            )
         self._results[key] = None
         self.root.depth += 1
         try:
             found = self._results[key] = self._work_out(side, name)
+        except RecursionError as error:  # deep formulas in deep quantities, each within its own limit
+            raise RuleFault(f"the rules for {name} nest too deeply") from error
         finally:
             self.root.depth -= 1
             if self._results[key] is None:

@@ -1,7 +1,10 @@
 from pathlib import Path
 
 import pytest
+import tomlkit
 from hypothesis import settings
+
+from kb.compiler.build import Builder
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -23,3 +26,35 @@ def sources():
     if not (SHARED / "sources").is_dir():
         pytest.skip("the source texts are not beside this checkout")
     return SHARED / "sources"
+
+
+class Toy:
+    """The game of toy.toml, with a user's pack laid over it. It compiles in milliseconds."""
+
+    FILE = Path(__file__).with_name("toy.toml")
+
+    def __init__(self, folder):
+        self.own = folder / "mine.toml"
+
+    def build(self, text="", **sections):
+        heading = "" if text.startswith("format") else 'format = 1\nid = "mine"\n'
+        self.own.write_text(heading + text + tomlkit.dumps(sections), "utf-8")
+        builder = Builder([self.FILE], [self.own], [])
+        return builder.book("toy"), builder.problems
+
+    def book(self, *rules):
+        book, problems = self.build(rule=list(rules)) if rules else self.build()
+        assert problems == []
+        return book
+
+    def problem(self, text="", **sections):
+        """Why the pack was left out. The game beneath it must still load."""
+        book, [problem] = self.build(text, **sections)
+        assert {rule.pack for rule in book.rules.values()} == {"toy"}
+        assert problem.startswith(f"{self.own}: ")
+        return problem
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    return Toy(tmp_path_factory.mktemp("toy"))

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.model import ALLY, ATTACKER, DEFENDER, FOE, SELF, Band, Choice, Fact, Factor, Option, Source, split_key
-from engine.values import Value, parse_dice, parse_fraction
-from kb.compiler.packfile import Entry, Pack
+from engine.values import MOST_DICE, Dice, Value, parse_dice, parse_fraction
+from kb.compiler.packfile import KINDS, Entry, Pack
 
+MOST_VARIED = 30  # each value costs a whole answer
 TYPES = ("flag", "choice", "list", "number", "dice", "text")
 HANDLERS = ("advice", "choices", "odds", "roll")
 TEXT_KEYS = ("label", "assumed", "ask", "show", "when_true", "when_false")
@@ -31,11 +32,12 @@ class Declarations:
     """Later packs add to what earlier ones declared: more values, more words, more rows."""
 
     def __init__(self, packs: Sequence[Pack], ruleset: str) -> None:
-        entries = [
-            pair for pack in packs for section in ("fact", "question") for pair in pack.named(section, ruleset)
-        ]
+        entries = [pair for pack in packs for section in ("fact", "question") for pair in pack.named(section, ruleset)]
         self.facts: dict[str, Fact] = {}
+        types: dict[str, str] = {}
         for name, entry in entries:
+            if "type" in entry and types.setdefault(name, entry.text("type")) != entry.text("type"):
+                entry.fail("type", f"{name} is already declared, as a {types[name]}; choose another name")
             self.facts[name] = _fact(self.facts.get(name, Fact(name, label=name.replace("_", " "))), entry)
         for name, entry in entries:
             self.facts[name] = self._linked(self.facts[name], entry)
@@ -62,7 +64,7 @@ class Declarations:
         if fact.type in ("number", "dice") and isinstance(raw, str):
             figure = parse_dice(raw) if "d" in raw else parse_fraction(raw)
             if figure is not None:
-                return figure
+                return rollable(entry, where, figure) if isinstance(figure, Dice) else figure
         if (fact.type == "flag" or raw is False) and isinstance(raw, bool):
             return raw
         if fact.type in ("number", "dice") and type(raw) is int:
@@ -83,6 +85,8 @@ class Declarations:
         changes |= {key: self.value(entry, key, fact, entry.data[key]) for key in VALUE_KEYS if key in entry}
         if "vary" in entry:
             changes["vary"] = tuple(self.value(entry, "vary", fact, raw) for raw in entry.get("vary", list))
+            if len(changes["vary"]) > MOST_VARIED:
+                entry.fail("vary", f"may list at most {MOST_VARIED} values")
         if "shares" in entry:
             changes["shares"] = entry.text("shares")
             self.key(entry, "shares", changes["shares"])
@@ -119,7 +123,34 @@ class Declarations:
             entry.allow("title")
             self.sources[name] = Source(name, entry.required("title"))
         for name, entry in pack.named("feature", ruleset):
+            self._check_feature(name, entry)
             self.features[name] = self.features.get(name, {}) | dict(entry.data)
+
+    def _check_feature(self, name: str, entry: Entry) -> None:
+        for key, earlier in self.features.get(name, {}).items():
+            if key != "rulesets" and type(earlier) in KINDS:
+                entry.get(key, type(earlier))
+        if name == "reader":
+            for key in entry.data.keys() - {"rulesets"}:
+                entry.one_of(key, self.facts, "fact")
+        elif name == "compare":
+            entry.allow("example", "given", "figures")
+            entry.text("example")
+            for figure in entry.tables("figures"):
+                figure.allow("heading", "question", "given", "against")
+                figure.required("heading")
+                figure.required("question")
+            # One feature serves several games, so a fact that this one lacks is passed over.
+            for holder in (entry, *entry.tables("figures")):
+                for key, raw in holder.table("given").data.items():
+                    if split_key(key)[1] in self.facts:
+                        self.value(holder, f"given.{key}", self.key(holder, "given", key), raw)
+
+
+def rollable(entry: Entry, where: str, dice: Dice) -> Dice:
+    if not dice.can_be_rolled:
+        entry.fail(where, f"{dice} cannot be rolled: the limit is {MOST_DICE:,} dice of {MOST_DICE:,} sides")
+    return dice
 
 
 def _without(entry: Entry, key: str) -> Entry:
@@ -131,8 +162,10 @@ def _fact(fact: Fact, entry: Entry) -> Fact:
         "type", "values", "values_of", "range", "vary", "shares",
         *TEXT_KEYS, *FLAG_KEYS, *LINK_KEYS, *VALUE_KEYS, *WORD_KEYS, *CHOICE_KEYS,
     )  # fmt: skip
-    if not NAME.fullmatch(fact.name) or fact.name in ("value", "true", "false", "foe", "ally"):
-        entry.fail("", "name it with lower-case letters, digits and _, and not value, true, false, foe or ally")
+    if not NAME.fullmatch(fact.name) or fact.name in ("value", "true", "false", "unknown", "foe", "ally"):
+        entry.fail(
+            "", "name it with lower-case letters, digits and _, and not value, true, false, unknown, foe or ally"
+        )
     changes: dict[str, Any] = {"type": entry.one_of("type", TYPES, "type", fact.type)}
     changes |= {key: entry.text(key) for key in TEXT_KEYS if key in entry}
     changes |= {key: entry.flag(key) for key in FLAG_KEYS if key in entry}
@@ -185,4 +218,5 @@ def _cell(entry: Entry, key: str, raw: Any, columns: tuple[str, ...]) -> Any:
         entry.fail(f"rows.{key}", 'a cell is a whole number, true or false, or text such as "3/2" or "1d6"')
     if raw == "-":
         return None
-    return (parse_dice(raw) or raw) if isinstance(raw, str) else raw
+    dice = parse_dice(raw) if isinstance(raw, str) else None
+    return rollable(entry, f"rows.{key}", dice) if dice else raw

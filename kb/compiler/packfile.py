@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from engine.model import LAYERS
+from engine.parse import LARGEST_NUMBER
 from kb.errors import PackError
 
 FORMAT = 1
 LARGEST_PACK = 1_000_000  # bytes
 DEEPEST_PACK = 12
+LONGEST_TEXT = 2000  # characters
+MOST_DOTS = 100  # on one line
 NAMED_SECTIONS = ("ruleset", "source", "fact", "question", "factor", "table", "option", "feature")
 LISTED_SECTIONS = ("rule", "phrase", "example", "default")
 KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
@@ -58,7 +61,7 @@ class Entry:
         return bool(self.get(key, bool, False))
 
     def required(self, key: str) -> str:
-        return self.text(key) or self.fail(key, "is missing")
+        return self.text(key) if self.text(key).strip() else self.fail(key, "is missing")
 
     def texts(self, key: str) -> tuple[str, ...]:
         """A list of texts; a single one may be written without the brackets."""
@@ -121,7 +124,11 @@ def _read(path: Path) -> dict[str, Any]:
             raw = file.read(LARGEST_PACK + 1)
         if len(raw) > LARGEST_PACK:
             raise PackError(path, f"a pack may be at most {LARGEST_PACK:,} bytes")
-        data = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        # tomllib takes quadratic time and memory over a long dotted key.
+        if any(line.count(".") > MOST_DOTS for line in text.split("\n")):
+            raise PackError(path, f"a line may hold at most {MOST_DOTS} dots")
+        data = tomllib.loads(text)
     except OSError as error:
         raise PackError(path, error.strerror or str(error)) from error
     except UnicodeDecodeError as error:
@@ -130,9 +137,24 @@ def _read(path: Path) -> dict[str, Any]:
         raise PackError(path, f"a pack may nest at most {DEEPEST_PACK} deep") from error
     except ValueError as error:
         raise PackError(path, f"it is not valid TOML: {error}") from error
-    level: list[Any] = [data]
-    for _ in range(DEEPEST_PACK):
-        level = [i for x in level if isinstance(x, dict | list) for i in (x.values() if isinstance(x, dict) else x)]
-    if level:
-        raise PackError(path, f"a pack may nest at most {DEEPEST_PACK} deep")
+    _check_sizes(path, data, ())
     return data
+
+
+def _check_sizes(path: Path, value: object, keys: tuple[str, ...]) -> None:
+    problem = ""
+    if len(keys) >= DEEPEST_PACK:
+        problem = f"a pack may nest at most {DEEPEST_PACK} deep"
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            _check_sizes(path, key, keys)
+            _check_sizes(path, inner, (*keys, key))
+    elif isinstance(value, list):
+        for place, inner in enumerate(value, 1):
+            _check_sizes(path, inner, (*keys, str(place)))
+    elif isinstance(value, int) and abs(value) > LARGEST_NUMBER:
+        problem = f"a number may be at most {LARGEST_NUMBER:,}"
+    elif isinstance(value, str) and len(value) > LONGEST_TEXT:
+        problem = f"a key or a text may be at most {LONGEST_TEXT:,} characters long"
+    if problem:
+        raise PackError(path, f"{'.'.join(keys)}: {problem}" if keys else problem)

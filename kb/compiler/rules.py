@@ -8,9 +8,10 @@ from engine.formula import walk
 from engine.model import LAYERS, MAY, Default, Example, Expr, OpenReading, Rule, Tabulation, split_key
 from engine.parse import FormulaError, parse
 from engine.values import Value, parse_dice
-from kb.compiler.declarations import Declarations
+from kb.compiler.declarations import Declarations, rollable
 from kb.compiler.packfile import Entry, Pack
 
+MOST_RULES = 500  # for one question; overrides and factors set each against every other
 FIGURES = ("sets", "bonus", "times", "becomes", "at_most", "at_least")
 ON_A_DEED = ("permits", "bars", "doubts")
 NOTE_KINDS = ("erratum", "house_rule", "optional", "inferred", "other_reading", "warning")
@@ -36,6 +37,8 @@ class Rules:
         self.by_answer: dict[str, tuple[Rule, ...]] = {}
         for rule in sorted(self.rules.values(), key=lambda rule: rule.layer):
             self.by_answer[rule.answers] = (*self.by_answer.get(rule.answers, ()), rule)
+            if len(self.by_answer[rule.answers]) > MOST_RULES:
+                self.entries[rule.id].fail("", f"at most {MOST_RULES} rules may answer {rule.answers}")
         self.replaced_by, self.cancelled_by = self._overrides()
         self.examples = tuple(self._example(pack, e) for pack in packs for e in pack.listed("example", ruleset))
         self.defaults = tuple(self._default(entry) for pack in packs for entry in pack.listed("default", ruleset))
@@ -45,7 +48,7 @@ class Rules:
         if isinstance(raw, int):
             return ("const", raw)
         if dice := parse_dice(entry.text(key)):
-            return ("const", dice)
+            return ("const", rollable(entry, key, dice))
         try:
             formula = parse(entry.text(key))
         except FormulaError as error:
@@ -139,6 +142,8 @@ class Rules:
         if opened.effect != "open" or rule.layer <= opened.layer:
             entry.fail("closes", f"{opened.id} is not an open point of a lower layer")
         if opened.answers.startswith(MAY) and rule.effect == "sets":
+            if rule.formula not in (("const", True), ("const", False)):
+                entry.fail("sets", f"must be true or false, since {opened.id} asks whether something may be done")
             rule = rule._replace(effect="permits" if rule.formula[1] else "bars")
         return rule._replace(
             answers=opened.answers,
@@ -198,7 +203,7 @@ class Rules:
         entry.allow("id", "label", "question", "given", "options", "expect", "printed", "erratum", "when", "cite")
         declared, question = self.declared, entry.required("question")
         form, *names = question.split() or [""]
-        for name in names if form == "may" else names[1:] if form == "counts" else [question]:
+        for name in (names or [""]) if form == "may" else names[1:] if form == "counts" else [question]:
             declared.key(entry, "question", name)
         if form == "counts":
             entry.check("question", names[0] if len(names) == 2 else "", declared.factors, "factor and question")
@@ -209,6 +214,8 @@ class Rules:
         if not isinstance(entry.data.get("expect"), str | int):
             entry.fail("expect", 'is missing: give the answer, or "unsettled", "needs_info" or "silent"')
         printed = entry.data.get("printed")
+        if not isinstance(printed, str | int | None):
+            entry.fail("printed", "must be true, false, a whole number or text")
         if printed not in (None, entry.data["expect"]) and not ("erratum" in entry and "when" in entry):
             entry.fail("printed", "differs from expect, so give an `erratum` and say `when` it is to be shown")
         return Example(

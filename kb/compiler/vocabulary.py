@@ -8,9 +8,10 @@ from engine.parse import FormulaError, parse
 from engine.tokens import NUMBER, SIGNED, SLOTS, cut, tokenize
 from kb.compiler.declarations import Declarations, choices
 from kb.compiler.packfile import Entry, Pack
-from kb.compiler.patterns import PatternError, expand
+from kb.compiler.patterns import PatternError, Patterns
 
 MOST_PHRASES_IN_ALL = 300_000
+MOST_SENSES = 30
 LONGEST_PHRASE = 12  # words
 FIRST_FIGURE: Expr = ("name", "", "n1")
 FIGURE_NAMES = ("n1", "n2", "n3", "n4")
@@ -20,6 +21,7 @@ class Vocabulary:
     def __init__(self, packs: Sequence[Pack], ruleset: str, declared: Declarations) -> None:
         self.declared = declared
         self.lists: dict[str, list[str]] = {}
+        self.patterns = Patterns(self.lists)
         self.spellings: dict[str, tuple[str, ...]] = {}
         self.phrases: dict[str, tuple[Sense, ...]] = {}
         self.words: dict[str, str] = {}
@@ -65,14 +67,18 @@ class Vocabulary:
         )  # fmt: skip
 
     def expanded(self, entry: Entry, key: str, pattern: str) -> list[str]:
+        """A pattern that is all optional gives the empty phrase too."""
         try:
-            phrases = [phrase for phrase in expand(pattern, self.lists) if phrase]
+            phrases = self.patterns.expand(pattern)
         except PatternError as error:
             entry.fail(key, str(error))
-        self.made += len(phrases)
+        self._count(entry, key, len(phrases))
+        return phrases
+
+    def _count(self, entry: Entry, key: str, phrases: int) -> None:
+        self.made += phrases
         if self.made > MOST_PHRASES_IN_ALL:
             entry.fail(key, f"the packs may make at most {MOST_PHRASES_IN_ALL:,} phrases in all")
-        return phrases
 
     def key_of(self, entry: Entry, key: str, phrase: str) -> str:
         tokens = tokenize(phrase, self.spellings, slots=True)
@@ -87,11 +93,13 @@ class Vocabulary:
 
     def keys(self, entry: Entry, key: str) -> Iterator[str]:
         for pattern in entry.texts(key):
-            yield from (self.key_of(entry, key, phrase) for phrase in self.expanded(entry, key, pattern))
+            yield from (self.key_of(entry, key, phrase) for phrase in self.expanded(entry, key, pattern) if phrase)
 
     def add(self, entry: Entry, key: str, *senses: Sense) -> None:
         for phrase in self.keys(entry, key):
             self.mean(phrase, *senses)
+            if len(self.phrases[phrase]) > MOST_SENSES:
+                entry.fail(key, f"{phrase!r} may have at most {MOST_SENSES} meanings")
 
     def mean(self, phrase: str, *senses: Sense) -> None:
         # A later pack's word for a fact takes over from an earlier pack's word for the same fact.
@@ -176,6 +184,7 @@ class Vocabulary:
                 self.mean(phrase, sense)
                 continue
             self.mean(phrase, Sense("name", fact.name))
+            self._count(entry, "words", len(figures) * (len(links) + 2))
             for figure in figures:
                 for form in (f"{figure} {phrase}", f"{phrase} {figure}", *(f"{phrase} {w} {figure}" for w in links)):
                     self.mean(form, sense)
@@ -184,10 +193,10 @@ class Vocabulary:
         groups, optional, unless = [], [], set()
         for pattern in text.removeprefix("foe:").split(" & "):
             phrases = self.expanded(entry, key, pattern.strip().lstrip("!?"))
-            group = {self._tag(entry, key, p) if p.startswith("@") else self.key_of(entry, key, p) for p in phrases}
+            group = {(self._tag if p.startswith("@") else self.key_of)(entry, key, p) for p in phrases if p}
             if pattern.strip().startswith("!"):
                 unless |= group
-            elif pattern.strip().startswith("?") or "" in expand(pattern, self.lists):
+            elif pattern.strip().startswith("?") or "" in phrases:
                 optional.append(frozenset(group))
             elif group:
                 groups.append(frozenset(group))

@@ -1,0 +1,96 @@
+"""The compiled cache only saves time: whatever becomes of it, the answers are those of the packs as they are now."""
+
+import os
+import shutil
+
+import pytest
+
+from engine.evaluate import Evaluator
+from engine.model import Situation
+from kb import loader
+from kb.compiler import build
+from kb.loader import Loader
+
+HOUSE = 'format = 1\nid = "mine"\n[[rule]]\nid = "luck"\nanswers = "guard"\nbonus = {}\n'
+
+
+@pytest.fixture(autouse=True)
+def built_in(toy, tmp_path, monkeypatch):
+    """The toy game stands in for the built-in packs."""
+    monkeypatch.setattr(loader, "KB", tmp_path / "kb")
+    (tmp_path / "kb" / "packs").mkdir(parents=True)
+    return shutil.copyfile(toy.FILE, tmp_path / "kb" / "packs" / "toy.toml")
+
+
+@pytest.fixture
+def cache(tmp_path):
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def pack(tmp_path):
+    (tmp_path / "mine.toml").write_text(HOUSE.format(1), "utf-8")
+    return tmp_path / "mine.toml"
+
+
+def guard(cache, *packs):
+    return Evaluator(Loader(cache, packs).book("toy"), Situation({"coat": "mail"})).value("guard")
+
+
+def edit_unseen(path, old, new):
+    """The same size and the same time, as after a quick edit or a restored backup."""
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(old, new))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_a_warm_start_compiles_nothing(cache, pack, monkeypatch):
+    assert guard(cache, pack) == 4
+    monkeypatch.setattr(build, "Builder", None)
+    assert guard(cache, pack) == 4
+
+
+def test_an_edited_pack_is_never_stale(cache, pack, built_in):
+    assert guard(cache, pack) == 4
+    edit_unseen(pack, b"bonus = 1", b"bonus = 2")
+    assert guard(cache, pack) == 3
+    edit_unseen(built_in, b"mail = 5", b"mail = 8")
+    assert guard(cache, pack) == 6
+    pack.unlink()
+    assert guard(cache, pack) == 8
+
+
+def test_sets_of_packs_do_not_share_answers(cache, pack):
+    assert [guard(cache, pack), guard(cache), guard(cache, pack)] == [4, 5, 4]
+
+
+def test_a_broken_pack_is_reported_on_a_warm_start_too_until_it_is_mended(cache, pack):
+    edit_unseen(pack, b"bonus", b"bonsu")
+    assert [len(Loader(cache, [pack]).all_problems()) for _ in range(2)] == [1, 1]
+    edit_unseen(pack, b"bonsu", b"bonus")
+    assert Loader(cache, [pack]).all_problems() == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda raw: b"", lambda raw: raw[:10], lambda raw: raw[:-1], lambda raw: raw + b"x", lambda raw: raw[::-1],
+     lambda raw: raw.replace(b"K\x05", b"K\x06")],
+    ids=["empty", "head only", "cut short", "grown", "garbage", "a figure changed"],
+)  # fmt: skip
+def test_a_damaged_cache_changes_no_answer_and_is_mended(cache, pack, damage, monkeypatch):
+    guard(cache, pack)
+    [file] = cache.iterdir()
+    assert damage(file.read_bytes()) != file.read_bytes()
+    file.write_bytes(damage(file.read_bytes()))
+    assert guard(cache, pack) == 4
+    monkeypatch.setattr(build, "Builder", None)
+    assert guard(cache, pack) == 4
+
+
+def test_a_missing_or_unwritable_cache_changes_no_answer(cache, pack):
+    assert guard(None, pack) == guard(cache, pack) == 4
+    [file] = cache.iterdir()
+    file.unlink()
+    file.mkdir()  # in the way even of an administrator, whom permissions would not stop
+    assert guard(cache, pack) == 4
+    assert guard(pack / "under a file", pack) == 4
