@@ -78,4 +78,5 @@ def duel(ours: Duellist, theirs: Duellist, first: Fraction, rounds: int) -> Pros
 
 
 def _tidy(chance: float) -> float:
-    return min(1.0, max(0.0, chance))
+    """Rounding error must not make a certainty look like less."""
+    return min(1.0, max(0.0, round(chance, 12)))

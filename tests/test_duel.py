@@ -38,6 +38,10 @@ def test_someone_who_never_attacks_can_last_but_not_win():
     assert duel(Duellist(1, [[]]), striker(5, "1/2"), Fraction(1), 3) == pytest.approx((0, 1 / 8))
 
 
+def test_a_certainty_is_exactly_one():
+    assert duel(striker(100, "1/20"), striker(100, "1/20", Dice(1, 4)), Fraction(0), 3).lasts == 1
+
+
 def test_a_foe_who_cannot_hit_always_loses():
     assert duel(striker(1, "1/20"), striker(400, 0), Fraction(0), 3) == (1, 1)
 

@@ -25,6 +25,7 @@ class Row(NamedTuple):
     cells: tuple[str, ...] = ()  # none when it is forbidden
     objection: str = ""  # why it is forbidden, or in doubt
     costs: tuple[str, ...] = ()  # what must be given up to use it
+    cite: tuple[str, ...] = ()  # what forbids it
     prospects: Prospects | None = None
     attacks: Mapping[str, Sequence[blows.Attack]] = {}  # by side
 
@@ -58,7 +59,6 @@ class Advice:
         self.evaluator = Evaluator(book, situation)
         self.sheet = Sheet(lawyer, self.evaluator)
         self.is_duel = bool(blows.known(self.evaluator, self.names["is_duel"]))
-        self.sheet.cite(self.names["cite"])
         self.rows = [self._row(choice) for choice in self.names["rows"]]
         self.allowed = [row for row in self.rows if not row.objection] or self.rows[:1]
 
@@ -86,8 +86,11 @@ class Advice:
     def _label(self, row: Row) -> str:
         return plain(self.book.facts[self.names["choice"]], row.choice)
 
-    def _tabled(self, base: Reply) -> Reply:
+    def _tabled(self, base: Reply, hint: str = "") -> Reply:
         names = self.names
+        self.sheet.cite(names["cite"], hint)
+        for row in (row for row in self.rows if row.cite):
+            self.sheet.cite(row.cite[0], row.objection)
         headings = (*names["columns"].values(), *(names["duel_columns"] if self.is_duel else ()))
         cells = tuple(
             (names["rows"][row.choice] + " *" * bool(row.objection), *(row.cells or [NOTHING] * len(headings)))
@@ -118,7 +121,7 @@ class Advice:
             for part in ("needed", "damage")
         ]
         uses += [(row.situation, names["initiative"]), (row.situation, FOE + names["hit_points"])]
-        reply = self._tabled(base)._replace(status="answered", assumed=assumed)
+        reply = self._tabled(base, self._label(row))._replace(status="answered", assumed=assumed)
         return blows.grounded(self.lawyer, self.book, reply, uses)
 
     def _row(self, choice: str) -> Row:
@@ -127,8 +130,7 @@ class Advice:
         sheet = Sheet(self.lawyer, evaluator)
         verdicts = evaluator.result(MAY + self.names["choice"]).applied()
         if bars := [outcome.rule for outcome in verdicts if outcome.rule.effect == "bars"]:
-            self.sheet.cite(bars[0].cite[0] if bars[0].cite else "", bars[0].label)
-            return Row(choice, situation, objection="Not allowed: " + sheet.words(bars[0].label))
+            return Row(choice, situation, objection="Not allowed: " + sheet.words(bars[0].label), cite=bars[0].cite)
         doubts = [outcome.rule for outcome in verdicts if outcome.rule.effect in ("open", "refuse")]
         doubt = sheet.words(doubts[0].reason or doubts[0].label) if doubts else ""
         row = Row(
