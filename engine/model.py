@@ -10,7 +10,7 @@ Expr: TypeAlias = tuple[Any, ...]  # a parsed formula; see engine.parse
 LAYERS = ("core", "text", "optional", "house", "ruling")
 SELF, FOE, ALLY = "", "foe.", "ally."  # a fact's key is its creature's prefix and its name
 MAY = "may:"  # permissions and bars on a fact answer MAY + its name
-ATTACKER, DEFENDER = "attacker", "defender"
+ATTACKER, DEFENDER, BOTH = "attacker", "defender", "both"
 
 # The parts that a pack's words can play in a sentence; kb/packs/english.toml explains each.
 GRAMMAR = frozenset(

@@ -153,3 +153,21 @@ def test_rolling_on_a_table(ask):
     number = int(reply.detail.split()[-1])
     assert reply.value == ask("axx", f"battlefield feature {number}").value
     assert reply.status == "answered"
+
+
+def test_a_bare_number_answers_the_question_put(ask):
+    reply = ask("1e", "best tactic for a level 3 fighter in chain with a long sword vs an ogre", "14")
+    assert (reply.value, reply.assumed[0][:5]) == ("full attack", "14 hp")
+
+
+@pytest.mark.parametrize(
+    ("question", "theirs"),
+    [
+        (f"best tactic for {FIGHTER} vs an orc with a spear", "spear"),
+        ("which tactic should I use against an ogre? level 3 fighter, AC 4, 14 hp, long sword", "foe: ogre"),
+        ("level 3 fighter, AC 4, mace, 14 hp vs a level 2 thief, AC 7, dagger, 20 hp. best tactic?", "20 hp"),
+    ],
+)
+def test_in_a_duel_each_keeps_its_own_gear(ask, question, theirs):
+    reply = ask("1e", question)
+    assert (reply.status, reply.understood[-1]) == ("answered", theirs)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from engine.model import ATTACKER, DEFENDER, FOE, Rulebook, split_key
+from engine.model import ATTACKER, BOTH, DEFENDER, FOE, Rulebook, split_key
 from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
 from engine.reader.cast import OURS, THEIRS, THIRD, Cast, Mention, other
 from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
@@ -36,7 +36,8 @@ class Owners:
         self.consulted = consulted
         self.row, self.book, self.cast, self.candidate = row, book, cast, candidate
         asked = book.facts.get(candidate.ask.question)
-        self.role = asked.asked_of if asked and candidate.ask.form != NEEDS else ATTACKER
+        role = asked.asked_of if asked and candidate.ask.form != NEEDS else ATTACKER
+        self.is_duel, self.role = role == BOTH, ATTACKER if role == BOTH else role
         self.blows = {piece.at: blow for piece in row if piece.has("strikes") and (blow := self._blow(piece))}
         self.ties = self._ties()
         self.subject = cast.last if inherited and cast.last is not None else self._subject()
@@ -73,6 +74,8 @@ class Owners:
             return side
         if how == OPPOSED:
             return other(side)
+        if self.is_duel:  # each strikes the other, so a weapon or an AC tells nothing about whose it is
+            return self._listed_after(piece) if how == LOOSE else side
         leaning = self._leaning(piece)
         if how == LISTED:
             foe_follows = any(m.first.at > piece.at and m.side == other(side) and m.verb for m in self.cast.mentions)
@@ -113,6 +116,12 @@ class Owners:
         if side is not None and (how == FIRM or side == THIRD):
             return side
         return self.subject if self.book.facts[quantity].asked_of == self.role else other(self.subject)
+
+    def _listed_after(self, piece: Piece) -> int:
+        """The creature last named in the piece's own sentence; else the one asked about."""
+        earlier = (m for m in reversed(self.cast.mentions) if m.first.at < piece.at and m.side in (OURS, THEIRS))
+        last = next((m for m in earlier if m.first.sentence == piece.sentence), None)
+        return self.subject if last is None or last.side is None else last.side
 
     def _leaning(self, piece: Piece) -> str:
         if piece.fact is None:

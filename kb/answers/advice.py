@@ -46,8 +46,6 @@ def answer(lawyer: "Lawyer", book: Rulebook, situation: Situation, fact: Fact, b
         if fact.name == names["chance"] and len(named) < 2:
             return advice.chance(base, fact, named[0] if named else str(book.facts[names["choice"]].default))
         return advice.best(base, named if len(named) > 1 else list(names["rows"]))
-    except blows.Undecided as doubt:
-        return doubt.reply(lawyer, book, base)
     except blows.PastLimit as error:
         return base._replace(status="error", summary=str(error))
 

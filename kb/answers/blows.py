@@ -10,7 +10,7 @@ from engine.model import Rulebook, Situation, split_key
 from engine.odds import MOST_PIPS, at_least, can_spread, spread
 from engine.reader.asks import VALUE, Ask
 from engine.values import Dice, Unknown, is_number
-from kb.answers.ruling import Ruling
+from kb.answers.ruling import Ruling, Undecided
 from kb.reply import MOST_CITATIONS, Reply
 
 if TYPE_CHECKING:
@@ -19,22 +19,8 @@ if TYPE_CHECKING:
 MOST_BLOWS = 40  # in one round
 
 
-class Undecided(Exception):
-    """A quantity has no value; its own ruling says why."""
-
-    def __init__(self, situation: Situation, key: str) -> None:
-        self.situation, self.key = situation, key
-
-    def reply(self, lawyer: "Lawyer", book: Rulebook, base: Reply) -> Reply:
-        reply = Ruling(lawyer, book, self.situation, Ask(VALUE, self.key)).reply(base)
-        if reply.status != "answered":
-            return reply
-        label = book.facts[split_key(self.key)[1]].label
-        return base._replace(status="not_covered", summary=f"No rule here gives a figure for the {label}.")
-
-
 class PastLimit(Exception):
-    """Too big to work out exactly. The message is for the user."""
+    """Past what can be worked out exactly. The message is for the user."""
 
 
 class Attack(NamedTuple):
@@ -68,7 +54,7 @@ def damage_of(book: Rulebook, evaluator: Evaluator, key: str) -> Attack:
     """One sure hit."""
     dice = known(evaluator, key)
     if dice is False or not isinstance(dice, Dice | int):
-        raise Undecided(evaluator.situation, key)
+        raise PastLimit("That damage is not one roll of dice, so I cannot work out its odds.")
     if not can_spread(dice):
         raise PastLimit(f"I cannot work out exact odds for {dice}: dice times sides must be from 1 to {MOST_PIPS}.")
     damage = at_least(spread(dice), book.features["blows"]["least_damage"])

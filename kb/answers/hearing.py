@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.evaluate import Evaluator
 from engine.model import Rulebook, split_key
-from engine.reader.asks import MAY_DO, VALUE
+from engine.reader.asks import MAY_DO, VALUE, Ask
 from engine.reader.cast import THIRD, other
 from engine.reader.read import Reader
 from engine.reader.reading import Reading, Unread
 from engine.reader.statements import SCENE
 from engine.values import is_number
 from engine.wording import shown
-from kb.answers.ruling import Ruling, decide, question_for
+from kb.answers.ruling import Ruling, Undecided, decide, question_for
 from kb.reply import Reply
 
 if TYPE_CHECKING:
@@ -82,7 +82,11 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
         return Heard(base._replace(summary=reading.problems[0]), reading, True)
     if fact and fact.handler and ask.form == VALUE and not unread:
         handler = importlib.import_module(f"kb.answers.{fact.handler}")
-        reply = handler.answer(lawyer, book, situation, fact, base)
+        try:
+            reply = handler.answer(lawyer, book, situation, fact, base)
+        except Undecided as doubt:
+            ruling = Ruling(lawyer, book, doubt.situation, Ask(VALUE, doubt.key))
+            return Heard(ruling.reply(base), reading._replace(missing=ruling.missing), True)
         return Heard(reply, reading, True) if reply else None
     ruling = Ruling(lawyer, book, situation, ask)
     defining = reader.clause.head and reader.clause.head.has("define") and not reading.known and not reading.continued

@@ -30,8 +30,6 @@ def answer(lawyer: "Lawyer", book: Rulebook, situation: Situation, fact: Fact, b
         if fact.name == averages["a_round"]:
             return _a_round(lawyer, book, situation, fact, base)
         return _a_hit(lawyer, book, situation, fact, base) if fact.name == averages["a_hit"] else None
-    except blows.Undecided as doubt:
-        return doubt.reply(lawyer, book, base)
     except blows.PastLimit as error:
         return base._replace(status="error", summary=str(error))
 

@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from kb.lawyer import Lawyer
 
 
+class Undecided(Exception):
+    """A quantity has no value; its own ruling says why."""
+
+    def __init__(self, situation: Situation, key: str) -> None:
+        self.situation, self.key = situation, key
+
+
 def decide(evaluator: Evaluator, ask: Ask) -> tuple[Any, Result]:
     """The literal answer to the question as put, and the result that it rests on."""
     if ask.form == MAY_DO:

@@ -4,7 +4,21 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.model import ALLY, ATTACKER, DEFENDER, FOE, SELF, Band, Choice, Fact, Factor, Option, Source, split_key
+from engine.model import (
+    ALLY,
+    ATTACKER,
+    BOTH,
+    DEFENDER,
+    FOE,
+    SELF,
+    Band,
+    Choice,
+    Fact,
+    Factor,
+    Option,
+    Source,
+    split_key,
+)
 from engine.values import MOST_DICE, Dice, Value, parse_dice, parse_fraction
 from kb.compiler.packfile import KINDS, Entry, Pack
 
@@ -19,7 +33,7 @@ WORD_KEYS = ("words", "opposites", "modifiers", "asks", "asks_opposite", "asks_l
 CHOICE_KEYS = {
     "role": (ATTACKER, DEFENDER),
     "leans": (ATTACKER, DEFENDER),
-    "asked_of": (ATTACKER, DEFENDER),
+    "asked_of": (ATTACKER, DEFENDER, BOTH),
     "names": ("character", "monster"),
     "better": ("higher", "lower"),
     "handler": HANDLERS,
