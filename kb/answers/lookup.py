@@ -10,6 +10,7 @@ from engine.reader.read import Reader
 from kb.answers.hearing import understood
 from kb.conversation import Conversation
 from kb.reply import Note, Reply
+from kb.teaching import glossary
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
@@ -17,6 +18,15 @@ if TYPE_CHECKING:
 
 def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Reader]) -> Reply:
     """`readers` hold the line as each ruleset in question reads it; the first is the one in force."""
+    found = _passages(lawyer, line, ruleset, readers)
+    games = tuple(piece.text for piece in readers[0].row if piece.rulesets)
+    for book in (reader.book for reader in readers):
+        if term := glossary.asked_about(book, line, games):
+            return glossary.defined(lawyer, book, term, found)
+    return found
+
+
+def _passages(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Reader]) -> Reply:
     touched: Counter[str] = Counter()
     for reader in readers:
         touched |= _touched(reader.book, (pair for piece in reader.row if not piece.is_noun for pair in piece.sets))

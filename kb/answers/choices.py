@@ -1,0 +1,139 @@
+""" "What can I do?": each option tried in this situation, with what it gains and costs, or what bars it."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.evaluate import Evaluator
+from engine.model import Fact, Rulebook, Situation
+from engine.trace import APPLIED, UNDECIDED, Outcome
+from engine.values import Unknown, is_number
+from engine.verdict import broken_bars, may
+from engine.wording import plain, shown
+from kb.answers.ruling import question_for
+from kb.answers.sheet import Sheet
+from kb.reply import Reply, Table
+from kb.teaching.entries import Entry, entries, facts, flattened
+from kb.teaching.tutor import Facts, Tutor, is_on_gear
+
+if TYPE_CHECKING:
+    from kb.lawyer import Lawyer
+
+CHOICE = {
+    "label!": str,
+    "given!": dict,
+    "watch": [str],
+    "gains": str,
+    "costs": str,
+    "only": dict,
+    "unless": dict,
+    "cite": str,
+}
+STAND_IN = {"given!": dict}
+MOST_CITED = 2
+
+
+class Weighed(NamedTuple):
+    label: str
+    gains: str = ""
+    costs: str = ""
+    barred: str = ""
+    doubt: str = ""
+    cite: tuple[str, ...] = ()
+
+
+def answer(lawyer: "Lawyer", book: Rulebook, situation: Situation, fact: Fact, base: Reply) -> Reply | None:
+    tutor = Tutor(lawyer, book, situation.options)
+    here = Evaluator(book, situation)
+    weighed = [
+        _weigh(tutor, situation, choice)
+        for choice in entries(book, "choices", CHOICE).values()
+        if _matches(here, choice.get("only", {}), True) and not _matches(here, choice.get("unless", {}), False)
+    ]
+    if not weighed:
+        return None
+    legal = tuple((w.label, w.gains or "-", w.costs or "-") for w in weighed if not (w.barred or w.doubt))
+    doubtful = tuple((w.label, w.doubt) for w in weighed if w.doubt)
+    barred = tuple((w.label, w.barred) for w in weighed if w.barred)
+    tables = (
+        Table("", ("You may", "Gains", "Costs"), legal),
+        Table("", ("Not certain", "Why"), doubtful),
+        Table("", ("You may not", "Why"), barred),
+    )
+    refs = [ref for each in sorted(weighed, key=lambda each: not each.barred) for ref in each.cite[:1]]
+    citations = sorted(tutor.cite(refs), key=lambda citation: not citation.passage)[:MOST_CITED]
+    return base._replace(
+        status="lookup",
+        summary=f"{len(legal)} open to you" + f", {len(barred)} barred" * bool(barred),
+        tables=tuple(table for table in tables if table.rows),
+        citations=tuple(citations),
+        notes=tuple(tutor.errata(citation for citation in citations if citation.verbatim)),
+    )
+
+
+def _matches(here: Evaluator, wanted: Entry, when_empty: bool) -> bool:
+    """Whether any of these facts has one of the values listed for it."""
+    listed = {key: values if isinstance(values, list) else [values] for key, values in flattened(wanted).items()}
+    return any(here.value(key) in values for key, values in listed.items()) if listed else when_empty
+
+
+def _weigh(tutor: Tutor, situation: Situation, choice: Entry) -> Weighed:
+    book = tutor.book
+    given = facts(book, choice["given"])
+    rest = {key: value for key, value in situation.facts.items() if key not in given}
+    label = choice["label"]
+    before = situation._replace(facts=rest)
+    evaluator = Evaluator(book, before.having(given))
+    sheet = Sheet(tutor.lawyer, evaluator)
+
+    def told(outcomes: list[Outcome]) -> str:
+        return "; ".join(dict.fromkeys(sheet.words(o.rule.label or o.rule.reason) for o in outcomes))
+
+    deeds = [key for key in given if key in book.facts and book.facts[key].action]
+    already = {outcome.rule.id for outcome in broken_bars(Evaluator(book, before))}
+    outcomes = [o for o in may(evaluator, deeds).outcomes if o.rule.id not in already]
+    bars = [o for o in outcomes if o.rule.effect == "bars" and o.state == APPLIED]
+    # Gear that cannot be used with a choice is a price of it: the shield can be slung.
+    prices = [o for o in bars if is_on_gear(book, o)]
+    if bars := [outcome for outcome in bars if outcome not in prices]:
+        return Weighed(label, barred=told(bars), cite=bars[0].rule.cite)
+    cite = (choice["cite"],) if "cite" in choice else ()
+    if doubt := _doubt(book, sheet, outcomes):
+        return Weighed(label, doubt=doubt, cite=cite)
+    gains, costs = _changes(tutor, before, given, choice.get("watch", ()))
+    gains.append(sheet.words(choice.get("gains", "")))
+    costs += [told(prices), sheet.words(choice.get("costs", ""))]
+    return Weighed(label, "; ".join(filter(None, gains)), "; ".join(filter(None, costs)), cite=cite)
+
+
+def _doubt(book: Rulebook, sheet: Sheet, outcomes: list[Outcome]) -> str:
+    permits = [o.rule for o in outcomes if o.rule.effect == "permits" and o.state == APPLIED]
+    for outcome in outcomes:
+        rule = outcome.rule
+        settled = any(permit.answers == rule.answers and permit.layer > rule.layer for permit in permits)
+        if outcome.state == APPLIED and rule.effect == "open" and not settled:
+            return f"the game master decides: {sheet.words(rule.label)}"
+        if outcome.state == APPLIED and rule.effect == "refuse":
+            return sheet.words(rule.reason)
+        if outcome.state == UNDECIDED and rule.effect == "bars":
+            missing = outcome.doubt.missing if outcome.doubt is not None else ()
+            return question_for(book, missing[0]) if missing else f"it may be barred: {sheet.words(rule.label)}"
+    return ""
+
+
+def _changes(tutor: Tutor, before: Situation, given: Facts, watched: list[str]) -> tuple[list[str], list[str]]:
+    """What the choice does to each quantity. Where that has no value yet, a stand-in shows the difference."""
+    book = tutor.book
+    gains: list[str] = []
+    costs: list[str] = []
+    stand_in = facts(book, *(each["given"] for each in entries(book, "stand_ins", STAND_IN).values()))
+    for name in watched:
+        fact = book.facts[tutor.checked(name).split()[-1]]
+        known = not isinstance(Evaluator(book, before).value(name), Unknown)
+        start = before if known else before._replace(facts={**stand_in, **before.facts})
+        old, new = (Evaluator(book, each).value(name) for each in (start, start.having(given)))
+        if not (is_number(old) and is_number(new)) or old == new:
+            continue
+        helps = (new > old) != (fact.better == "lower")
+        change = f"{fact.label} {'better' if helps else 'worse'} by {abs(new - old)}"
+        figure = f" (now {plain(fact, new, fact.signed and new != 0)})" if known else ""
+        (gains if helps else costs).append(shown(fact, new) if fact.signed and old == 0 else change + figure)
+    return gains, costs
