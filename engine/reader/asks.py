@@ -98,8 +98,8 @@ def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> 
 def is_governed(row: Row, piece: Piece) -> bool:
     """ "On full defense" and "with a shield" are circumstances; "use full defense" is what is asked about."""
     previous = row.previous(piece, "glue")
-    if piece.fact and piece.fact.type == "flag" and previous and previous.fact and previous.fact.gear:
-        return False  # "can a fighter with a sword charge": the gear ended the circumstance
+    if piece.fact and piece.fact.type == "flag" and previous and previous.fact and previous.fact.type != "flag":
+        return False  # "can a fighter with a sword charge": the sword ended the circumstance
     for other in row.before(piece):
         if other.has("uses", "can", "allowed", "forbidden", "asks") and not other.fact:
             return False
@@ -130,7 +130,7 @@ def _may(row: Row, clause: Clause, bare: bool) -> Candidate | None:
     if not deeds or (not verbs and sum(bool(piece.fact) for piece in core) < 2):
         return None
     positive = sum(piece.has("forbidden") for piece in verbs) % 2 == 0
-    claimed = frozenset(piece.at for piece in verbs)
+    claimed = frozenset(piece.at for piece in core if piece in verbs or piece.has("stacks"))
     return Candidate(Ask(MAY_DO, positive=positive), core, claimed, deeds, True, weak=not verbs)
 
 

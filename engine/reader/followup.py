@@ -2,8 +2,8 @@
 
 from engine.model import FOE, Rulebook, split_key
 from engine.reader.asks import COUNTS, MAY_DO, Candidate, factors_of, is_governed
-from engine.reader.cast import other
 from engine.reader.clause import FRAGMENT, Clause
+from engine.reader.mentions import other
 from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading
 from engine.reader.statements import SCENE, out_of_range
@@ -25,6 +25,8 @@ def continuity(row: Row, book: Rulebook, candidate: Candidate, previous: Reading
         return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
     if outfitted and not previous.missing:
         return AMENDS if marked or row[0].has("he", "his") else ALONE
+    if row[0].has("define") and len(row) == len(candidate.claimed) + 1:
+        return ALONE  # "what is THAC0?"
     if marked or referred or not facts:
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)

@@ -66,7 +66,9 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
         token = tokens[start]
         matches = find(tokens, start, book.lexicon, book.lexicon.phrases)
         found[start] = [priced for match in matches if (priced := _priced(match, book))]
-        known = token.key in book.lexicon.cue_phrases or not token.text[0].isalnum()
+        known = (token.key in book.lexicon.cue_phrases and token.key not in book.lexicon.phrases) or not token.text[
+            0
+        ].isalnum()
         alone = Match(start + 1, "", cost=LOOSE_FIGURE if token.slot else PHRASE if known else UNKNOWN_WORD)
         options = [*found[start], alone]
         for match in found[start]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from engine.model import ATTACKER, BOTH, DEFENDER, FOE, Rulebook, split_key
 from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
-from engine.reader.cast import OURS, THEIRS, THIRD, Cast, Mention, other
+from engine.reader.cast import Cast
+from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, other
 from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
 
 # How a fact stands to the last creature named, from the surest tie to the weakest.
@@ -55,7 +56,7 @@ class Owners:
             unsure
             and fact
             and fact.type == "flag"
-            and not (fact.plain or fact.gear or fact.role or piece.at in self.blows)
+            and not (fact.plain or fact.gear or fact.always or piece.at in self.blows)
         ):
             return self.subject if fact.name in self.consulted and FOE + fact.name not in self.consulted else side
         return side
@@ -89,7 +90,9 @@ class Owners:
                 else side
             )
         if how == TRAILING:
-            from_where = len(piece.tokens) > 1 and self.row.opens_with(piece, "from", self.book)
+            from_where = self.row.preceded(piece, "from", skipping=BEFORE_A_NOUN) or self.row.opens_with(
+                piece, "from", self.book
+            )
             if from_where and not leaning:
                 return self._playing(ATTACKER, piece)
             if leaning == ATTACKER or (leaning == DEFENDER and self._playing(DEFENDER, piece) not in self.described):
@@ -147,12 +150,12 @@ class Owners:
     def _is_real(self, blow: Blow) -> bool:
         """In "fighter in chain attack from behind, AC?" the fighter is not attacking."""
         unlikely = self.role == DEFENDER and blow.attacker == self.subject
-        speaker = self.cast.subject_before(blow.piece)
+        speaker = self.cast.mentions.subject_before(blow.piece)
         return blow.aimed or not unlikely or bool(speaker and speaker.first.has("me", "he"))
 
     def _blow(self, piece: Piece) -> Blow | None:
         row = self.row
-        actor = self.cast.subject_before(piece)
+        actor = self.cast.mentions.subject_before(piece)
         near = actor is not None and actor.first.segment == piece.segment
         target = next((m for m in self.cast.mentions if m.verb is piece and m.side != THIRD), None)
         agent = next(
@@ -296,7 +299,7 @@ class Owners:
         return None
 
     def _owns_question(self, mention: Mention) -> bool:
-        for piece in self.row.after(mention.pieces[-1]):
+        for piece in self.row.after(mention.last):
             if piece.at in self.candidate.claimed:
                 return True
             if not (piece.has("owner", "glue", "colour") or (piece.fact and not piece.fact.gear and not piece.is_noun)):
@@ -307,13 +310,16 @@ class Owners:
         candidate, mentions = self.candidate, [m for m in self.cast.mentions if m.side != THIRD]
         in_core = [m for m in mentions if m.first in candidate.core]
         speakers = [m for m in in_core if m.verb is None and not m.owns and not self._is_aside(m)]
+        if self.role == ATTACKER and not candidate.yes_no:
+            speakers = [m for m in speakers if DEFENDER not in self.cast.traits(m)]
         focus = self.ties.get(candidate.focus[0].at) if candidate.focus else None
         found: int | None = None
         if candidate.ask.form in (MAY_DO, NEEDS):
             blow = self.blows.get(candidate.focus[0].at)
             if blow and blow.aimed:
                 return THEIRS if blow.attacker is None else blow.attacker
-            found = speakers[0].side if speakers else focus.side if focus and focus.how != TRAILING else None
+            doer = focus.side if focus and focus.how != TRAILING else None
+            found = speakers[0].side if speakers and not (focus and focus.how == FIRM) else doer
         elif (
             candidate.ask.form == COUNTS
             and focus
@@ -323,6 +329,9 @@ class Owners:
             found = focus.side
         if found is None:
             found = next((m.side for m in mentions if self._is_asked_about(m)), None)
+        passive = [b for b in self.blows.values() if b.piece in candidate.core and b.piece.has("struck") and b.aimed]
+        if found is None and candidate.yes_no and passive and self.role == ATTACKER and candidate.focus:  # "am I hit?"
+            found = passive[0].attacker
         if found is None and candidate.yes_no and candidate.ask.form != COUNTS and speakers:
             found = speakers[0].side
         if found is None or found == THIRD:
@@ -336,15 +345,15 @@ class Owners:
         """ "My AC", "the orc's AC", "AC of the ranger"."""
         if mention.owns:
             return self._owns_question(mention)
+        if self.role == ATTACKER and DEFENDER in self.cast.traits(mention):
+            return False  # "the modifier for a prone target"
         for piece in self.row.before(mention.first):
             if piece.has("of", "for") and not piece.fact:
-                if self.role == ATTACKER and mention.creature and DEFENDER in mention.creature.traits:
-                    return False  # "the modifier for a prone target"
                 previous = self.row.previous(piece)
                 return bool(previous and previous.at in self.candidate.claimed)
             if piece.has("strikes", "versus") or not (piece.fact or piece.has(*BEFORE_A_NOUN)):
                 break
-        following = self.row.following(mention.pieces[-1])
+        following = self.row.following(mention.last)
         return bool(
             mention.verb is None
             and mention.first.is_noun
@@ -360,7 +369,7 @@ class Owners:
         if asked and asked[0].attacker is not None:
             return other(asked[0].attacker)
         for speaker in speakers:
-            hits = any(piece.has("strikes") for piece in self.row.after(speaker.pieces[-1]))
+            hits = any(piece.has("strikes") for piece in self.row.after(speaker.last))
             charges = any(
                 b.attacker == speaker.side and b.piece.at not in self.candidate.claimed for b in self.blows.values()
             )
@@ -395,8 +404,8 @@ class Owners:
             return OURS
         first, side = mentions[0], mentions[0].side
         if first.verb and (first.actor is None or first.actor.side is None):
-            return other(side)
-        traits = first.creature.traits if first.creature else set()
+            return side if self.role == DEFENDER and not first.verb.has("versus", "by") else other(side)
+        traits = self.cast.traits(first)
         if traits & {ATTACKER, DEFENDER}:
             return side if self.role in traits else other(side)
         before = any(at < first.first.at and tie.how == LOOSE and self.row[at].fact for at, tie in self.ties.items())

@@ -1,6 +1,6 @@
 """A line as the reader holds it: a row of pieces, each a known phrase, a figure or an unknown word."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from engine.model import Fact, Rulebook, split_key
@@ -89,10 +89,10 @@ class Row(list[Piece]):
     def following(self, piece: Piece, *skipping: str) -> Piece | None:
         return next((other for other in self.after(piece) if other.fact or not other.has(*skipping)), None)
 
-    def preceded(self, piece: Piece, *parts: str, skipping: Sequence[str] = ()) -> bool:
+    def preceded(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
         return _reaches(self.before(piece), parts, skipping)
 
-    def followed(self, piece: Piece, *parts: str, skipping: Sequence[str] = ()) -> bool:
+    def followed(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
         return _reaches(self.after(piece), parts, skipping)
 
     def opens_with(self, piece: Piece, part: str, book: Rulebook) -> bool:
@@ -102,7 +102,7 @@ class Row(list[Piece]):
         return [*reversed(list(self.before(piece))), piece, *self.after(piece)]
 
 
-def _reaches(pieces: Iterator[Piece], parts: Sequence[str], skipping: Sequence[str]) -> bool:
+def _reaches(pieces: Iterator[Piece], parts: Sequence[str], skipping: Collection[str]) -> bool:
     for piece in pieces:
         if piece.has(*parts):
             return True

@@ -243,10 +243,8 @@ class Reader:
                         or word.has("tag", "allowed")
                     ):
                         break
-                    if (
-                        (word.is_noun
-                        and not word.has("name", "person", "stranger"))
-                        or (word.fact and (word.fact.action and not word.fact.gear))
+                    if (word.is_noun and not word.has("name", "person", "stranger")) or (
+                        word.fact and (word.fact.action and not word.fact.gear)
                     ):
                         break
                     if (word.fact and word.fact.scene and len(word.tokens) > 1) or word.rulesets or word.option:
@@ -285,5 +283,7 @@ class Reader:
         return apart and all(not p.has("thing", "figure") and (p.key or self.english(p.tokens[0].text)) for p in run)
 
     def _is_incidental(self, piece: Piece) -> bool:
+        if any(other.is_noun and self.row.followed(other, "article", "relative") for other in self.row.before(piece)):
+            return True  # "an orc that I can hear"
         lead = next((p for p in self.row.before(piece) if p.has("with", "in", "preposition", "uses", "can")), None)
         return lead is not None and not lead.has("to", "uses", "can") and not piece.has("narrow")

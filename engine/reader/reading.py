@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from engine.model import ALLY, FOE, SELF, Extra, Situation
 from engine.reader.asks import Ask
-from engine.reader.cast import OURS, THIRD, Known, other
+from engine.reader.cast import Known
 from engine.reader.extras import Stated
+from engine.reader.mentions import OURS, THIRD, other
 from engine.reader.statements import SCENE
 
 

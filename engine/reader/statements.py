@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from engine.model import ALLY, FOE, Fact, Rulebook, split_key
-from engine.reader.cast import THIRD, other
+from engine.reader.mentions import THIRD, other
 from engine.reader.owners import Owners
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 from engine.values import is_number
@@ -33,11 +33,15 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
                 joiner = row.following(target)
                 listed = joiner and (joiner.has("or") or (joiner.has("and") and piece.has("loses")))
                 target = row.following(joiner, *BEFORE_A_NOUN) if joiner and listed else None
-        if piece.has("gone", "switched_off") and not (piece.has("loses") and row.followed(piece, *BEFORE_A_NOUN)):
+        befell = piece.has("loses") and row.preceded(piece, "be", "has", skipping=("glue",))  # "the shield got left"
+        if (befell or piece.has("gone", "switched_off")) and not (
+            piece.has("loses") and row.followed(piece, *BEFORE_A_NOUN)
+        ):
             target = row.previous(piece, "be", "has", "glue", "change", "owner")
             after = row.following(piece)
             if target and (
-                target.option or (piece.has("gone") and _can_be_lost(target) and not (after and after.at in negated))
+                target.option
+                or ((befell or piece.has("gone")) and _can_be_lost(target) and not (after and after.at in negated))
             ):
                 negated[target.at] = TAKEN_AWAY
     return negated
@@ -75,7 +79,10 @@ class Statements:
             if piece.named and piece.at in negated:
                 self._deny(self._slot(side, piece.fact.name), piece.fact, None, piece, negated[piece.at])
                 continue
-            if piece.named:
+            held = self.slots[self._slot(side, piece.fact.name)]
+            if piece.named and row.preceded(piece, "next") and is_number(held.get(piece.fact.name)):
+                held[piece.fact.name] += 1
+            elif piece.named:
                 self.wanted.append((self._slot(side, piece.fact.name), piece.fact.name))
             for place, (key, value) in enumerate(pairs):
                 fact, slot = self.book.facts[split_key(key)[1]], self._slot(side, key)

@@ -41,6 +41,8 @@ class Audit:
         if piece.is_noun or piece.rulesets or piece.option:
             return False
         if piece.fact:
+            if self.row.preceded(piece, "wh") and piece.fact.name not in self.consulted and not piece.fact.plain:
+                return True  # "how much experience ..."
             if not yes_no or is_governed(row, piece) or piece.has("count"):
                 return False
             weighed = piece.fact.plain or piece.fact.name in self.consulted or self.candidate.ask.form == MAY_DO

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine.evaluate import Evaluator
 from engine.model import Rulebook, split_key
 from engine.reader.asks import MAY_DO, VALUE, Ask
-from engine.reader.cast import THIRD, other
+from engine.reader.mentions import THIRD, other
 from engine.reader.read import Reader
 from engine.reader.reading import Reading, Unread
 from engine.reader.statements import SCENE

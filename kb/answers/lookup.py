@@ -43,9 +43,12 @@ def _passages(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Re
         else citations[0].section
     )
     # A question about a roll or a bonus in a given case wants a ruling; passages that share its words are not one.
+    texts_ids = {passage.source for passage in texts.values()}
     clause, particulars = readers[0].clause, sum(bool(p.fact) or p.has("jargon") for p in readers[0].row)
     unruled = clause.form == YES_NO and particulars > 1 and any(piece.has("jargon") for piece in readers[0].row)
-    if unruled:
+    # "How many miles ...": a figure was wanted, for something that no pack has a word for.
+    counted = readers[0].row.following(clause.head) if clause.head and clause.head.has("how_many") else None
+    if unruled or (counted and counted.is_unknown and not any(c.source not in texts_ids for c in citations)):
         reply = not_covered(line, book, "No rule here decides that. These passages come closest")
         return reply._replace(understood=understood(book, reading), citations=tuple(citations[:2]))
     notes = tuple(dict.fromkeys(Note("warning", t) for c in citations for t in lawyer.shelf.warnings(c.passage)))
@@ -74,7 +77,9 @@ def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -
     ):
         return None
     reading = reader.description()
-    describes = any(p.is_noun or p.has("me") for p in row) and sum(map(len, reading.slots)) > 1
+    stated = [piece.fact for piece in row if piece.fact and not piece.is_noun]
+    describes = any(p.is_noun or p.has("me") for p in row) and any(fact.introduces or fact.range for fact in stated)
+    describes = describes and not any(fact.action and not fact.plain and fact.type == "flag" for fact in stated)
     if not (describes or ((names_game or reading.options) and not any(reading.slots))):
         return None
     talk.remember(line, book.ruleset, reading)

@@ -1,0 +1,151 @@
+"""The places where a line speaks of a creature, and which of them are the object of a verb."""
+
+from collections.abc import Collection
+
+from engine.model import Rulebook
+from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
+
+OURS, THEIRS, THIRD = 0, 1, 2
+# How strongly each kind of word suggests our side.
+LEANINGS = {"me": 10, "my": 8, "name": 2, "character": 1, "person": 0.5, "stranger": -1, "monster": -1, "foe": -5}
+ROLES = frozenset({"ally", "attacker", "defender"})
+SURELY = 5  # a leaning this strong settles the side
+
+
+def other(side: int) -> int:
+    return THEIRS if side == OURS else OURS
+
+
+def leaning(traits: Collection[str]) -> float:
+    return sum(LEANINGS.get(trait, 0) for trait in traits)
+
+
+def alike(book: Rulebook, name: str, one: str, another: str) -> bool:
+    """ "The giant" is the hill giant, and "the warrior" may be anyone."""
+    values = book.facts[name].values if name in book.facts else {}
+    if one == another or one not in values or another not in values:
+        return one == another
+    vague, exact = sorted((values[one], values[another]), key=lambda choice: not choice.vague)
+    return vague.vague and (vague.label in exact.label or book.facts[name].names == "character")
+
+
+class Mention:
+    def __init__(self, piece: Piece) -> None:
+        self.pieces = [piece]
+        self.side: int | None = None
+        self.verb: Piece | None = None  # the "attacks", "vs" or "at" whose object it is
+        self.actor: Mention | None = None  # the subject of that verb
+        self.owns = False  # "his", "the orc's"
+
+    @property
+    def first(self) -> Piece:
+        return self.pieces[0]
+
+    @property
+    def last(self) -> Piece:
+        return self.pieces[-1]
+
+    @property
+    def nouns(self) -> dict[str, str]:
+        return {p.fact.name: p.sets[0][1] for p in self.pieces if p.fact and p.fact.names and p.sets}
+
+    @property
+    def names(self) -> set[str]:
+        plain = (piece for piece in self.pieces if piece.is_noun and not (piece.fact and piece.fact.names))
+        return {piece.saved or piece.key or piece.tokens[0].key for piece in plain}
+
+    @property
+    def traits(self) -> set[str]:
+        kinds = {piece.fact.names for piece in self.pieces if piece.fact and piece.fact.names}
+        traits = kinds | {part for piece in self.pieces for part in piece.parts if part in LEANINGS or part in ROLES}
+        return {"me"} if traits == {"my"} else traits
+
+
+class Mentions(list[Mention]):
+    def __init__(self, row: Row, book: Rulebook, silent: Collection[int]) -> None:
+        """`silent` pieces name nobody."""
+        self.row, self.book = row, book
+        for piece in row:
+            if piece.at not in silent:
+                self._take(piece)
+        self.index_pieces()
+        for mention in self:
+            mention.verb = self._verb_of(mention)
+            mention.actor = self.subject_before(mention.verb) if mention.verb else None
+
+    def index_pieces(self) -> None:
+        self.at = {piece.at: mention for mention in self for piece in mention.pieces}
+
+    def subject_before(self, piece: Piece) -> Mention | None:
+        """The subject of the verb at `piece`: the nearest creature before it in its sentence that is not an object."""
+        for earlier in reversed(self.row[max(piece.at - 2 * Row.REACH, 0) : piece.at]):
+            mention = self.at.get(earlier.at)
+            if earlier.sentence != piece.sentence:
+                break
+            if mention and not self._is_possessive(earlier):
+                relative = self.row[earlier.at + 1].has("relative") and earlier.at + 1 < piece.at
+                participle = earlier.at + 1 == piece.at and piece.has("strikes") and earlier.is_noun
+                if mention.verb is None or relative or participle:
+                    return mention
+        return None
+
+    def _is_possessive(self, piece: Piece) -> bool:
+        return piece.at in self.at and self.at[piece.at].owns and piece.has(*POSSESSIVES)
+
+    def _take(self, piece: Piece) -> None:
+        row = self.row
+        last = self[-1] if self and self[-1].first.segment == piece.segment else None
+        between = row[last.last.at + 1 : piece.at] if last else []
+        if piece.is_noun:
+            if last and self._continues(last, between, piece):
+                last.pieces.append(piece)
+                last.owns = False
+            else:
+                self.append(Mention(piece))
+        elif piece.has(*PRONOUNS, *POSSESSIVES) and not piece.fact:
+            self.append(Mention(piece))
+            ends = row.following(piece) is None or row.followed(piece, "preposition", "in", "with", "and")
+            self[-1].owns = piece.has(*POSSESSIVES) and not ends  # "attacks her"
+        elif piece.has("owner") and last and not between:
+            last.owns = not row.followed(piece, "in", "with", "article", "has", "be", "not", "uses")
+
+    def _continues(self, mention: Mention, between: list[Piece], noun: Piece) -> bool:
+        """ "My level 7 dwarf fighter" and "Borin the dwarf" are each one creature."""
+        if mention.first.has(*PRONOUNS) or (mention.owns and not mention.first.has(*POSSESSIVES)):
+            return False
+        titled = mention.first.has("name") and len(between) == 1 and between[0].has("article")
+        own = mention.nouns
+        clash = any(key in own and not alike(self.book, key, own[key], value) for key, value in noun.sets[:1])
+        return (titled or all(map(_is_adjective, between))) and not clash
+
+    def _verb_of(self, mention: Mention) -> Piece | None:
+        row, first = self.row, mention.first
+        if first.has("he", "subject_only"):
+            return None
+        link: Piece | None = None
+        for piece in row.before(first):
+            if piece.at in self.at and not self._is_possessive(piece):
+                # "Aldo thunders at an ogre": whatever the verb, the second creature is not a new subject.
+                opposed = leaning(mention.traits) * leaning(self.at[piece.at].traits) < 0
+                return link if opposed and first.is_noun and not mention.owns else None
+            if piece.has("strikes", "versus", "by") and not self._is_participle(piece, first):
+                names_a_roll = piece.has("strikes") and row.followed(piece, "asks", "jargon", "modifier")
+                return None if names_a_roll or (self._is_possessive(first) and not piece.has("versus")) else piece
+            if piece.has("can", "asks", "wh", "define", "relative", "for", "and", "be") and not piece.fact:
+                return None
+            if piece.has("with") and first.has("me"):
+                return None
+            if link is None and not (piece.has(*BEFORE_A_NOUN) or (piece.fact and len(piece.tokens) == 1)):
+                link = piece
+        return link if link and link.has("at") and first.is_noun else None
+
+    def _is_participle(self, piece: Piece, noun: Piece) -> bool:
+        """ "A charging horseman"."""
+        adjacent = piece.at == noun.at - 1 and piece.has("strikes") and noun.is_noun
+        return adjacent and self.row.preceded(piece, *BEFORE_A_NOUN, "versus")
+
+
+def _is_adjective(piece: Piece) -> bool:
+    if piece.fact:
+        return piece.fact.plain and not (piece.fact.gear or piece.fact.action)
+    return piece.has("colour", "count") or (piece.has("glue") and not piece.has("uses"))

@@ -1,0 +1,90 @@
+"""Who "he", "her" and "it" are."""
+
+from collections.abc import Collection
+
+from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, Mentions, other
+from engine.reader.pieces import Piece
+
+
+def resolve(mentions: Mentions, sides: Collection[int], speaker: bool, last: int | None) -> set[int]:
+    """Gives each pronoun a side, and drops those that stand for nobody.
+
+    `sides` are those with a creature that "he" could be, `speaker` says that someone speaks as "I", and `last` is the
+    side that the previous question was about. Returns the sides that only a pronoun has brought in.
+    """
+    spoken_of = set(sides)
+    objects = {mention.actor: mention for mention in mentions if mention.actor}
+    latest: Mention | None = None
+    for mention in mentions:
+        if mention.side is None:
+            partner = mention.actor or objects.get(mention)
+            if partner and partner.side is not None and not mention.owns:
+                mention.side = other(partner.side)
+            else:
+                mention.side = _Search(mentions, mention, latest, spoken_of, speaker, last).antecedent()
+            if mention.side is not None and mention.side != THIRD:
+                spoken_of.add(mention.side)
+        if mention.side is not None and not mention.first.has("me", "my"):
+            latest = mention
+    mentions[:] = [mention for mention in mentions if mention.side is not None]
+    mentions.index_pieces()
+    return spoken_of - set(sides)
+
+
+class _Search:
+    def __init__(
+        self,
+        mentions: Mentions,
+        mention: Mention,
+        latest: Mention | None,
+        sides: set[int],
+        speaker: bool,
+        last: int | None,
+    ) -> None:
+        self.row, self.mentions, self.mention, self.word = mentions.row, mentions, mention, mention.first
+        self.latest, self.sides, self.speaker, self.last = latest, sides, speaker, last
+
+    def antecedent(self) -> int | None:
+        latest, word = self.latest, self.word
+        if latest and latest.side is not None and self.mention.owns and latest.first.segment == word.segment:
+            # "The orc drops his shield", but "the orc swings at his shield".
+            if self._owns_weapon() and latest.actor:
+                return latest.actor.side
+            aimed_at = self.row.preceded(word, "strikes") and not self._owns_weapon()
+            return other(latest.side) if aimed_at and latest.verb is None else latest.side
+        return self._it() if word.has("it", "its") else self._he()
+
+    def _it(self) -> int | None:
+        if self.mention.verb is None and not self.mention.owns and self.word.has("dummy") and not self._acts():
+            return None  # "is it allowed", "make it"
+        if THEIRS in self.sides or self.speaker or self.mention.verb:
+            return THEIRS
+        return self.latest.side if self.latest else self.last or OURS
+
+    def _he(self) -> int | None:
+        latest, verb = self.latest, self.mention.verb
+        if verb and self.mention.actor is None and OURS not in self.sides:
+            return THEIRS if verb.has("versus") or self.speaker or THEIRS in self.sides else None
+        if not self.sides:
+            return THEIRS if self.speaker else self.last or OURS
+        if self.sides == {THEIRS} and not self.speaker:
+            described = any(piece.fact and piece.fact.gear for piece in self.row[: self.mentions[0].first.at])
+            striking = latest and latest.verb is None and self.row.followed(latest.last, "strikes", skipping=("be",))
+            if described or (striking and not self._acts()):
+                return OURS  # the one whose gear was listed, or who is being struck
+        if len(self.sides) == 1:
+            return next(iter(self.sides))
+        if latest and latest.side == THEIRS and latest.verb is None and latest.first.sentence == self.word.sentence:
+            alone = not any(piece.has("strikes") for piece in self.row.segment_of(latest.first))
+            if alone and not self.word.asking:
+                return THEIRS
+        return OURS if self.last is None or latest else self.last
+
+    def _owns_weapon(self) -> bool:
+        thing = self.row.following(self.word, "colour")
+        return bool(thing and thing.fact and "attacker" in (thing.fact.leans, thing.fact.role))
+
+    def _acts(self) -> bool:
+        between = ("be", "glue", "has", "in", "not", "change", "uses", "article", "gets")
+        verb: Piece | None = self.row.following(self.word, *between)
+        return bool(verb and (verb.has("strikes", "needs") or (verb.fact and not verb.fact.scene)))
