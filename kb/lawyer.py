@@ -209,6 +209,8 @@ class Lawyer:
             *(self.reader(line, talk, ruleset) for ruleset in self.rulesets if ruleset != reader.book.ruleset),
         ]
         others = [h for r in readers[1:] if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
+        if heard and heard.is_settled:
+            others = [other for other in others if other.is_settled and other.substantial]
         others = [other for other in others if other.is_settled] or others
         others = [other for other in others if any(c.passage for c in other.reply.citations[:1])] or others
         if len({(other.reply.status, other.reply.value) for other in others}) > 1:

@@ -148,7 +148,7 @@ class Cast:
         if abs(creature.leaning) >= SURELY:
             return natural
         striker = next((c.side for c in self.creatures if c.side is not None and self._strikes(c)), None)
-        if creature.traits == {"attacker"}:
+        if creature.traits == {"attacker"} and not any(mention.verb for mention in creature.mentions):
             return striker if striker is not None else THEIRS if any(c.side == OURS for c in self.creatures) else OURS
         if creature.traits == {"defender"} and striker is not None:
             return other(striker)

@@ -36,7 +36,8 @@ def find(tokens: Sequence[Token], start: int, lexicon: Lexicon, among: Container
             if longer.key in lexicon.beginnings:
                 growing.append(longer)
         if key and token.key in lexicon.skippable and tokens[end - 1].key not in lexicon.skippable:
-            growing.append(Match(end + 1, key, figures, cost))
+            before_figure = end + 1 < len(tokens) and tokens[end + 1].slot == NUMBER  # "THAC0 of a 4 HD monster"
+            growing.append(Match(end + 1, key, figures, cost + STRAINED * before_figure))
 
 
 def _ways(token: Token, previous: Token | None) -> Iterator[tuple[str, tuple[int, ...], int]]:
@@ -112,7 +113,8 @@ def _priced(match: Match, book: Rulebook) -> Match | None:
     cost = match.cost + STRAINED * (match.key.endswith(f" {NUMBER}") and match.key[:-2] in book.lexicon.skippable)
     for sense in book.lexicon.phrases[match.key]:
         if sense.kind == "name" and book.facts[sense.target].type == "number":
-            cost += BARE_NAME
+            cues = book.lexicon.cue_phrases.get(match.key, ())
+            cost += 0 if any(book.lexicon.cues[cue].question == sense.target for cue in cues) else BARE_NAME
         elif sense.sets and match.figures:
             stated = values(sense, match.figures)
             if stated is None:

@@ -206,7 +206,8 @@ class Owners:
             if piece.fact or piece.extra or piece.factor or piece.has("figure"):
                 ties[piece.at] = self._closest(piece, mention) or held or tie
             aimed_at = self.row.following(piece, "article") if piece.has("strikes") and tie.how == FIRM else None
-            if (piece.has("versus") and not piece.fact) or (aimed_at and aimed_at.fact and aimed_at.fact.introduces):
+            opposes = piece.has("versus") or (piece.has("wrecks") and actor.side == THEIRS)
+            if (opposes and not piece.fact) or (aimed_at and aimed_at.fact and aimed_at.fact.introduces):
                 held = Tie(OPPOSED, actor.side)
             elif not (mention or piece.fact or piece.has("owner", "and", *BEFORE_A_NOUN)):
                 held = None
@@ -263,6 +264,8 @@ class Owners:
     def _closest(self, piece: Piece, mention: Mention | None) -> Tie | None:
         if mention:
             return Tie(FIRM, mention.side)
+        if piece.tokens[0].text == "(" and piece.at - 1 in self.cast.at:
+            return Tie(FIRM, self.cast.at[piece.at - 1].side)
         if piece.possessive == "my":
             return Tie(FIRM, OURS)
         if target := self._cast_upon(piece):
@@ -330,7 +333,14 @@ class Owners:
         if found is None:
             found = next((m.side for m in mentions if self._is_asked_about(m)), None)
         passive = [b for b in self.blows.values() if b.piece in candidate.core and b.piece.has("struck") and b.aimed]
-        if found is None and candidate.yes_no and passive and self.role == ATTACKER and candidate.focus:  # "am I hit?"
+        if (
+            found is None
+            and candidate.yes_no
+            and passive
+            and self.role == ATTACKER
+            and not candidate.of_foe
+            and candidate.focus
+        ):  # "am I hit?"
             found = passive[0].attacker
         if found is None and candidate.yes_no and candidate.ask.form != COUNTS and speakers:
             found = speakers[0].side

@@ -51,6 +51,7 @@ class _Search:
             if self._owns_weapon() and latest.actor:
                 return latest.actor.side
             aimed_at = self.row.preceded(word, "strikes") and not self._owns_weapon()
+            aimed_at = aimed_at or (self.row.preceded(word, "wrecks") and latest.side == THEIRS)
             return other(latest.side) if aimed_at and latest.verb is None else latest.side
         return self._it() if word.has("it", "its") else self._he()
 

@@ -113,7 +113,7 @@ class Reader:
         statements.read(row, owners, (claimed - telling) | extras.silenced, negated)
         ask = self._aimed(candidate, owners, statements, negated, inherited)
         accounted = claimed | extras.used | negated.keys()
-        audit = Audit(row, candidate, accounted, consulted, self.english)
+        audit = Audit(row, book, candidate, accounted, consulted, self.english)
         asking = audit.strays()
         # "How much gold ...": the unknown word is the thing asked for.
         another = candidate.yes_no or candidate.weak or any(row.preceded(piece, "wh") for piece in asking)

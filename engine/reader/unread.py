@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from engine.model import Rulebook
 from engine.reader.asks import EQUALS, MAY_DO, Candidate, is_governed
 from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, PRONOUNS, English, Piece, Row
 from engine.tokens import DICE, ORDINAL, SIGNED
@@ -16,12 +17,18 @@ VERB_ENDINGS = ("s", "ing", "ed")
 
 class Audit:
     def __init__(
-        self, row: Row, candidate: Candidate, accounted: Collection[int], consulted: Collection[str], english: English
+        self,
+        row: Row,
+        book: Rulebook,
+        candidate: Candidate,
+        accounted: Collection[int],
+        consulted: Collection[str],
+        english: English,
     ) -> None:
         """`consulted` are the facts that the question's rules read."""
         self.row, self.candidate, self.english = row, candidate, english
         self.accounted = {*accounted, *(piece.at for piece in candidate.focus)}
-        self.consulted = consulted
+        self.consulted, self.ruled_on = consulted, book.consulted
         self.stating = {piece.segment for piece in row if piece.fact and not piece.is_noun}
         self.listing = {piece.sentence for piece in row if piece.segment in self.stating}
 
@@ -41,7 +48,7 @@ class Audit:
         if piece.is_noun or piece.rulesets or piece.option:
             return False
         if piece.fact:
-            if self.row.preceded(piece, "wh") and piece.fact.name not in self.consulted and not piece.fact.plain:
+            if self.row.preceded(piece, "wh") and piece.fact.name not in self.ruled_on:
                 return True  # "how much experience ..."
             if not yes_no or is_governed(row, piece) or piece.has("count"):
                 return False

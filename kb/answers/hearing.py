@@ -3,14 +3,14 @@
 import importlib
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.evaluate import Evaluator
-from engine.model import Rulebook, split_key
+from engine.evaluate import Evaluator, RuleFault
+from engine.model import Fact, Rulebook, Situation
 from engine.reader.asks import MAY_DO, VALUE, Ask
 from engine.reader.mentions import THIRD, other
 from engine.reader.read import Reader
 from engine.reader.reading import Reading, Unread
 from engine.reader.statements import SCENE
-from engine.values import is_number
+from engine.values import Unknown, is_number
 from engine.wording import shown
 from kb.answers.ruling import Ruling, Undecided, decide, question_for
 from kb.reply import Reply
@@ -63,59 +63,82 @@ def understood(book: Rulebook, reading: Reading) -> tuple[str, ...]:
 
 def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, options: dict[str, bool]) -> Heard | None:
     book, ask = reader.book, reading.ask
-    if ask and ask.form == MAY_DO and reading.unread and all(word.story for word in reading.unread):
-        if decide(Evaluator(book, reading.situation(options)), ask)[1].value is False:
-            reading = reading._replace(unread=())
-    if ask is None or any(word.asking for word in reading.unread):
+    if ask is None:
+        return None
+    situation, fact = reading.situation(options), book.facts.get(ask.question)
+    only_story = ask.form == MAY_DO and reading.unread and all(word.story for word in reading.unread)
+    if only_story and decide(Evaluator(book, situation), ask)[1].value is False:
+        reading = reading._replace(unread=())
+    if any(word.asking for word in reading.unread):
         return None
     unread = (*reading.unread, *_without_figures(book, reading))
     base = Reply(
-        line, "needs_info", "", book.ruleset, understood=understood(book, reading), unread=tuple(w.text for w in unread)
-    )
-    if reading.repairs:
-        base = base._replace(assumed=(f"read {', '.join(reading.repairs)}",))
-    situation, fact = reading.situation(options), book.facts.get(ask.question)
-    described = any(
-        name for facts in reading.slots for name in facts if not book.facts[name].action or not book.facts[name].plain
+        line,
+        "needs_info",
+        "",
+        book.ruleset,
+        understood=understood(book, reading),
+        assumed=(f"read {', '.join(reading.repairs)}",) if reading.repairs else (),
+        unread=tuple(word.text for word in unread),
     )
     if reading.problems:
         return Heard(base._replace(summary=reading.problems[0]), reading, True)
     if fact and fact.handler and ask.form == VALUE and not unread:
-        handler = importlib.import_module(f"kb.answers.{fact.handler}")
-        try:
-            reply = handler.answer(lawyer, book, situation, fact, base)
-        except Undecided as doubt:
-            ruling = Ruling(lawyer, book, doubt.situation, Ask(VALUE, doubt.key))
-            return Heard(ruling.reply(base), reading._replace(missing=ruling.missing), True)
-        return Heard(reply, reading, True) if reply else None
+        return _handled(lawyer, book, reading, situation, fact, base)
     ruling = Ruling(lawyer, book, situation, ask)
-    defining = reader.clause.head and reader.clause.head.has("define") and not reading.known and not reading.continued
-    if (ruling.is_silent and not (unread and described and fact and fact.type != "flag")) or (
-        not described and (unread or (defining and ruling.missing))
-    ):
+    if _is_no_question(reader, reading, ruling, bool(unread)):
         return None
-    if defining and not described and not reading.extras and fact and fact.signed:
-        return None  # "what is initiative?" is not answered with +0
     reading = reading._replace(missing=ruling.missing)
-    informative = any(change.amount for change in ruling.result.changes) or bool(ruling.missing and described)
+    moved = any(change.amount for change in ruling.result.changes)
     if unread:
-        provisional = (
-            f"without that: {ruling.headline()}" if is_number(ruling.value) or isinstance(ruling.value, bool) else ""
-        )
-        return Heard(base._replace(summary=_about(unread), detail=provisional), reading, informative)
-    if reading.wanted and fact:
-        consulted = book.reach.get(fact.name, ())
-        for key in (reading.key(slot, name) for slot, name in reading.wanted):
-            wanted = book.facts[split_key(key)[1]]
-            if (
-                key in consulted
-                and key not in situation.facts
-                and wanted.type == "number"
-                and wanted.sample is not None
-            ):
-                return Heard(base._replace(summary=question_for(book, key)), reading._replace(missing=(key,)), True)
+        provisional = "" if isinstance(ruling.value, Unknown) else f"without that: {ruling.headline()}"
+        return Heard(base._replace(summary=_about(unread), detail=provisional), reading, moved)
+    if key := _unvalued(book, reading, situation):
+        return Heard(base._replace(summary=question_for(book, key)), reading._replace(missing=(key,)), True)
     reply = ruling.reply(base)
-    return Heard(reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed)))), reading, True)
+    reply = reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed))))
+    return Heard(reply, reading, moved or not is_number(ruling.value) or any(c.passage for c in reply.citations))
+
+
+def _handled(
+    lawyer: "Lawyer", book: Rulebook, reading: Reading, situation: Situation, fact: Fact, base: Reply
+) -> Heard | None:
+    handler = importlib.import_module(f"kb.answers.{fact.handler}")
+    try:
+        reply = handler.answer(lawyer, book, situation, fact, base)
+    except Undecided as doubt:
+        ruling = Ruling(lawyer, book, doubt.situation, Ask(VALUE, doubt.key))
+        return Heard(ruling.reply(base), reading._replace(missing=ruling.missing), True)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        # A [feature] table is free-form, so a user's mistake in one only shows when it is used.
+        raise RuleFault(f"a [feature] table for {fact.name} cannot be used ({error})") from error
+    return Heard(reply, reading, True) if reply else None
+
+
+def _is_no_question(reader: Reader, reading: Reading, ruling: Ruling, has_unread: bool) -> bool:
+    """Silence, a question's name with nothing to work on, or "what is initiative?", which +0 does not answer."""
+    facts = reader.book.facts
+    described = reading.extras or any(not (facts[n].action and facts[n].plain) for held in reading.slots for n in held)
+    if ruling.is_silent:
+        return not (has_unread and described and ruling.fact and ruling.fact.type != "flag")
+    head = reader.clause.head
+    defining = head is not None and head.has("define") and not reading.known and not reading.continued
+    return not described and (has_unread or (defining and bool(ruling.missing or (ruling.fact and ruling.fact.signed))))
+
+
+def _unvalued(book: Rulebook, reading: Reading, situation: Situation) -> str:
+    """A score that matters and was named without its number: "with his high Dex"."""
+    consulted = book.reach.get(reading.ask.question, frozenset()) if reading.ask else frozenset()
+    for slot, name in reading.wanted:
+        key, fact = reading.key(slot, name), book.facts[name]
+        unstated = key not in situation.facts and fact.sample is not None
+        if (
+            key in consulted
+            and fact.type == "number"
+            and (unstated or (reading.continued and len(reading.wanted) == 1))
+        ):
+            return key
+    return ""
 
 
 def _without_figures(book: Rulebook, reading: Reading) -> list[Unread]:

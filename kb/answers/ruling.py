@@ -94,7 +94,8 @@ class Ruling:
             label = self.book.factors[self.ask.factor].label
             if stated and self.ask.claim is not None:
                 figure = str(stated)
-                return f"{verdict}: {label} makes {fact.label} {figure.lstrip('-')} {'worse' if '-' in figure else 'better'}"
+                way = "worse" if "-" in figure else "better"
+                return f"{verdict}: {label} makes {fact.label} {figure.lstrip('-')} {way}"
             return f"{verdict}: {label} {'counts' if stated else 'does not count'} for {fact.label}"
         if fact is None:
             return verdict
