@@ -33,7 +33,8 @@ ul { padding-left: 1.2em; }
 .party { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(18em, 100%), 1fr)); gap: .6em; }
 .card { border: 1px solid; border-radius: 4px; padding: .4em .5em; min-width: 0; }
 .card th, .card td { padding: .1em .25em; }
-.card tbody th { font-weight: 400; }
+.card table { font-size: .92em; }
+.card tbody th { font-weight: 400; min-width: 8.2em; }
 .card caption { font-size: .9em; padding: .2em 0 0; }
 @media screen and (max-width: 40em) {
   .wide thead { display: none; }

@@ -65,6 +65,8 @@ def asked_about(book: Rulebook, line: str, game_words: tuple[str, ...] = ()) -> 
 
 def defined(lawyer: "Lawyer", book: Rulebook, term: Term, found: Reply) -> Reply:
     """The definition, over the passages that the lookup found and then those that it rests on."""
+    if found.ruleset and term in terms(lawyer.book(found.ruleset)):
+        book = lawyer.book(found.ruleset)  # it means the same in the game whose passages were found
     tutor = Tutor(lawyer, book, {})
     here = found.citations if found.ruleset == book.ruleset else ()
     own = [each for each in tutor.cite(term.cite) if not any(each.passage and each.passage == c.passage for c in here)]

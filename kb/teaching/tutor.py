@@ -27,10 +27,9 @@ class Tutor:
         warned = any(note.kind == "warning" for note in reply.notes)
         # Gear that cannot be used is simply put aside, and the sum already says that it did not count.
         aside = [o for o in broken_bars(self.evaluator(facts)) if is_on_gear(self.book, o)] if warned else []
-        labels = tuple(self.words(outcome.rule.label, facts) for outcome in aside)
-        return reply._replace(
-            notes=tuple(n for n in reply.notes if not (n.kind == "warning" and n.text.endswith(labels)))
-        )
+        labels = [self.words(outcome.rule.label, facts) for outcome in aside]
+        notes = (n for n in reply.notes if n.kind != "warning" or not any(label in n.text for label in labels))
+        return reply._replace(notes=tuple(notes))
 
     def checked(self, question: str) -> str:
         """A fact's name, "may FACT..." or "counts FACTOR QUANTITY", all of them known to this ruleset."""

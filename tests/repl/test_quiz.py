@@ -79,6 +79,12 @@ def test_reading_an_answer(line, answer):
     assert repr(read_answer(line)) == repr(answer)
 
 
+def test_a_shield_put_aside_for_a_full_attack_is_a_fair_question(lawyer):
+    quiz = Quiz(tutor_of(lawyer), "1")
+    drawn = [quiz.draw("adnd-ac-tactic").case.facts for _ in range(40)]
+    assert ("full_attack", "shield") in {(facts["tactic"], facts["shield"]) for facts in drawn}
+
+
 def test_a_seed_fixes_the_questions(lawyer):
     def questions(seed):
         quiz = Quiz(tutor_of(lawyer), seed)

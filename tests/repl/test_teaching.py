@@ -90,6 +90,7 @@ def test_a_term_is_defined(sit, line, meaning):
 
 def test_a_definition_keeps_the_passages_and_leaves_other_questions_alone(sit):
     assert sit()("what is full defense?").citations[0].passage == "tactics#full-defense"
+    assert sit()("what is concealment").ruleset == "axx"
     assert sit()("what is the AC of plate?").value == 3
     assert "\n" not in sit()("why does a giant's boulder ignore Dexterity").summary
 
