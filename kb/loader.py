@@ -1,20 +1,19 @@
 """Rulebooks on demand, from a compiled cache when nothing that went into it has changed."""
 
-import contextlib
 import os
-import pickle
 import zlib
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.model import Rulebook
+from kb.cache import cached, stamp_of
 
 if TYPE_CHECKING:
     from kb.compiler.build import Builder
 
 KB = Path(__file__).parent
-CACHE_FORMAT = 1
 
 
 class Loader:
@@ -23,8 +22,6 @@ class Loader:
         self.own = list(packs)
         self.problems: list[str] = []
         self._books: dict[str, Rulebook | None] = {}
-        self._builder: Builder | None = None
-        self._stamp: bytes | None = None
         self._rulesets: dict[str, str] | None = None
 
     @property
@@ -46,36 +43,23 @@ class Loader:
 
     def _cached(self, name: str, make: "Callable[[Builder], Any]") -> Any:
         # Campaigns have different packs, so each set of packs keeps files of its own.
-        label = zlib.crc32(repr((name, self.own, KB)).encode())
-        path = self.cache / f"{label:08x}.pack" if self.cache else None
-        stamp = self.stamp() + name.encode()
-        found = _recall(path, stamp) if path else None
-        if found is None:
-            if self._builder is None:
-                from kb.compiler.build import Builder
+        file = f"{zlib.crc32(ascii((name, self.own)).encode()):08x}.pack"
+        stamp = self._stamp + name.encode()
+        made, problems = cached(self.cache, file, stamp, lambda: (make(self._builder), list(self._builder.problems)))
+        self.problems += [problem for problem in problems if problem not in self.problems]
+        return made
 
-                self._builder = Builder(_files(KB / "packs", ".toml"), self.own, _files(KB / "texts", ".toml"))
-            found = make(self._builder), list(self._builder.problems)
-            if path:
-                _store(path, stamp, found)
-        self.problems += [problem for problem in found[1] if problem not in self.problems]
-        return found[0]
+    @cached_property
+    def _stamp(self) -> bytes:
+        code = [*_files(KB / "compiler", ".py"), *_files(KB.parent / "engine", ".py", deep=False)]
+        return stamp_of([*_files(KB / "packs", ".toml"), *self.own, *code])
 
-    def stamp(self) -> bytes:
-        """Packs are known by their contents, since an edit can keep a file's size and time; code by its time."""
-        if self._stamp is None:
-            marks: list[object] = [CACHE_FORMAT]
-            for path in (*_files(KB / "packs", ".toml"), *self.own):
-                try:
-                    with path.open("rb") as file:
-                        contents = file.read(2**21)
-                    marks.append((path.name, len(contents), zlib.crc32(contents), zlib.adler32(contents)))
-                except OSError as error:
-                    marks.append(error.errno)
-            for path in (*_files(KB / "compiler", ".py"), *(KB.parent / "engine").glob("*.py")):
-                marks.append(os.stat(path).st_mtime_ns)
-            self._stamp = repr(marks).encode()
-        return self._stamp
+    @cached_property
+    def _builder(self) -> "Builder":
+        from kb.compiler.build import Builder
+
+        packs, texts = ([Path(path) for path in _files(KB / folder, ".toml")] for folder in ("packs", "texts"))
+        return Builder(packs, self.own, texts)
 
 
 def check_pack(path: Path, others: Sequence[Path] = ()) -> list[str]:
@@ -83,30 +67,11 @@ def check_pack(path: Path, others: Sequence[Path] = ()) -> list[str]:
     return [problem for problem in Loader(None, [*others, path]).all_problems() if problem.startswith(f"{path}:")]
 
 
-def _files(folder: Path, ending: str) -> list[Path]:
-    return [
-        Path(root, name)
-        for root, _, names in sorted(os.walk(folder))
-        for name in sorted(names)
-        if name.endswith(ending)
-    ]
-
-
-def _recall(path: Path, stamp: bytes) -> Any:
+def _files(folder: Path | str, ending: str, deep: bool = True) -> list[str]:
+    """In the same order on every system. Plain strings, since a Path for each would cost more than reading it."""
     try:
-        raw = path.read_bytes()
-    except OSError:
-        return None
-    body = memoryview(raw)[len(stamp) + 4 :]
-    if raw[: len(stamp) + 4] != stamp + zlib.crc32(body).to_bytes(4):
-        return None
-    return pickle.loads(body)
-
-
-def _store(path: Path, stamp: bytes, compiled: object) -> None:
-    body = pickle.dumps(compiled, protocol=5)
-    draft = path.with_suffix(f".{os.getpid()}")
-    with contextlib.suppress(OSError):  # the cache only saves time
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(stamp + zlib.crc32(body).to_bytes(4) + body)
-        draft.replace(path)
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except FileNotFoundError:
+        return []
+    deeper = [path for entry in entries if deep and entry.is_dir() for path in _files(entry.path, ending)]
+    return [entry.path for entry in entries if entry.name.endswith(ending)] + deeper

@@ -114,6 +114,10 @@ class Shelf:
                 self._books(store).relink()
         return store
 
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.close()
+
     def _copy_of(self, ref: str) -> "Copy | None":
         with suppress(OSError):
             if (self._home / LIBRARY).exists():

@@ -1,13 +1,12 @@
 """The shipped texts: each passage's place, summary and fingerprint, read from TOML or from a cache of it."""
 
-import marshal
 import os
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
+
+from kb.cache import cached, stamp_of
 
 FORMAT = 1
 FOLDER = Path(__file__).parent / "texts"
@@ -50,25 +49,10 @@ class Texts:
         return [self.toml(name) for name in self._files]
 
     def cached(self, name: str, build: Callable[[], Any], *also: str) -> Any:
-        """What `build` makes of the texts and of the files named. A missing or damaged cache only costs time."""
-        path = self._cache / f"texts-{name}.bin"
-        # This file is in the key because it decides the shape of what is cached.
-        key = f"{FORMAT} {sys.version_info[:2]} {self.stamp(*self._files, *also, __file__)}".encode()
-        with suppress(OSError):
-            stored = path.read_bytes()
-            if stored[:4] == crc32(stored[4:], crc32(key)).to_bytes(4):
-                return marshal.loads(stored[4:])
-        value = build()
-        body = marshal.dumps(value)
-        draft = path.with_suffix(f".{os.getpid()}")
-        with suppress(OSError):
-            self._cache.mkdir(parents=True, exist_ok=True)
-            try:
-                draft.write_bytes(crc32(body, crc32(key)).to_bytes(4) + body)
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
-        return value
+        """What `build` makes of the texts and of the files named."""
+        # This file is in the stamp because it decides the shape of what is cached.
+        stamp = stamp_of(self.folder / file for file in (*self._files, *also, __file__))
+        return cached(self._cache, f"texts-{name}.bin", stamp, build)
 
     def _passages(self) -> list[tuple[object, ...]]:
         rows: list[tuple[object, ...]] = []

@@ -58,6 +58,8 @@ def _run(argv: Sequence[str]) -> int:
         if reply.status != "error" or command.name == "ask":
             show(reply, as_json)
             return 0
+    finally:
+        session.close()
     if as_json:
         show(reply, as_json)
     else:

@@ -103,14 +103,19 @@ class Session:
         """Change campaigns. Nothing said at one table is heard at the next."""
         self.table = GameTable(campaign.Campaign(self.home, name))
         self.chosen_ruleset = self.dialogue = self.last = None
-        for cached in ("lawyer", "talk"):
-            vars(self).pop(cached, None)
+        self.close()
+        vars(self).pop("talk", None)
+
+    def close(self) -> None:
+        """Let go of the packs and the library. They are opened again when next needed."""
+        if lawyer := vars(self).pop("lawyer", None):
+            lawyer.shelf.close()
 
     def refresh(self) -> None:
         """Catch up with what has been saved, here or in another terminal."""
         new_packs = "lawyer" in vars(self) and self.table.packs_changed()
         if new_packs:
-            del self.lawyer
+            self.close()
         characters = self.table.saved.characters
         if (self.table.reread() or new_packs) and "talk" in vars(self):
             # The last question may rest on a character or a rule that has gone.

@@ -4,12 +4,24 @@ import pytest
 import tomlkit
 from hypothesis import settings
 
+from kb import cache
 from kb.compiler.build import Builder
+from kb.english import WordList
+from kb.precompile import precompile
+from kb.shelf import Shelf
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_configure(config):
+    """Compile once for every test, and for later runs until a pack changes, as if a wheel had shipped the result."""
+    cache.SHIPPED = config.rootpath / ".pytest_cache" / "home" / "cache"
+    precompile(cache.SHIPPED)
+    WordList(cache.SHIPPED)("shield")
+    Shelf(cache.SHIPPED.parent).search("shield")
 
 
 @pytest.fixture(autouse=True)

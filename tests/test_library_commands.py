@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -7,18 +6,6 @@ from repl.cli import main
 from repl.session import Session
 
 BOOK = "# River\n\n## Tolls\n\n" + "\n\n".join(f"Ferry {name} takes a toll." for name in "ABCDEFGH")
-
-
-@pytest.fixture(scope="module")
-def compiled_packs(tmp_path_factory):
-    session = Session(tmp_path_factory.mktemp("warm"))
-    session.handle("/search shield")
-    return session.home / "cache"
-
-
-@pytest.fixture(autouse=True)
-def warm_home(home, compiled_packs):
-    shutil.copytree(compiled_packs, home / "cache")
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from engine.model import Situation
 from kb import loader
 from kb.compiler import build
 from kb.loader import Loader
+from kb.precompile import precompile
 
 HOUSE = 'format = 1\nid = "mine"\n[[rule]]\nid = "luck"\nanswers = "guard"\nbonus = {}\n'
 
@@ -94,3 +95,22 @@ def test_a_missing_or_unwritable_cache_changes_no_answer(cache, pack):
     file.mkdir()  # in the way even of an administrator, whom permissions would not stop
     assert guard(cache, pack) == 4
     assert guard(pack / "under a file", pack) == 4
+
+
+def test_shipped_packs_spare_the_first_compile_until_a_pack_is_edited(cache, built_in, tmp_path, monkeypatch):
+    precompile(tmp_path / "shipped")
+    monkeypatch.setattr("kb.cache.SHIPPED", tmp_path / "shipped")
+    os.utime(built_in, (0, 0))  # as installing does
+    assert guard(cache) == 5
+    assert not cache.exists()
+    edit_unseen(built_in, b"mail = 5", b"mail = 8")
+    assert guard(cache) == 8
+
+
+def test_damaged_shipped_packs_change_no_answer(cache, tmp_path, monkeypatch):
+    precompile(tmp_path / "shipped")
+    monkeypatch.setattr("kb.cache.SHIPPED", tmp_path / "shipped")
+    for file in (tmp_path / "shipped").iterdir():
+        edit_unseen(file, b"K\x05", b"K\x06")
+    assert guard(cache) == 5
+    assert cache.exists()

@@ -5,25 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from kb.lawyer import Lawyer
+from kb import cache
 from repl.session import Session
 
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="session")
-def compiled(tmp_path_factory):
-    """The built-in packs, compiled once rather than in every test."""
-    folder = tmp_path_factory.mktemp("compiled")
-    lawyer = Lawyer(folder)
-    for ruleset in lawyer.rulesets:
-        lawyer.book(ruleset)
-    return folder / "cache"
-
-
 @pytest.fixture
-def ready(home, compiled):
-    shutil.copytree(compiled, home / "cache")
+def ready(home):
+    """A data folder in which another process, too, finds the packs compiled."""
+    shutil.copytree(cache.SHIPPED, home / "cache")
     return home
 
 
