@@ -95,6 +95,8 @@ def counts(evaluator: Evaluator, factor: str, key: str) -> Result:
 
     if opened := [o for o in applied if o.rule.effect == "open"]:
         return ruled(Unknown(open=tuple(o.rule.id for o in opened)), opened)
+    if any(change.rule.effect in ("at_most", "at_least") for change in result.changes):
+        return ruled(SILENCE, [])  # a limit took some of it back, so "it counts" would mislead
     if applied and all(o.amount is not None for o in applied):
         return ruled(sum(o.amount for o in applied) or False, applied)
     for outcome in own:
@@ -107,3 +109,21 @@ def counts(evaluator: Evaluator, factor: str, key: str) -> Result:
         return ruled(False, winners + beaten)
     # A rule that merely fails to mention this case is silence, not a no.
     return ruled(SILENCE, [o for o in own if o.state == NOT_MET])
+
+
+def gets_figure(evaluator: Evaluator, figure: int, key: str) -> Result:
+    """ "Do I get the +6?": yes if a step of that size applied, no if a rule that gives it came close and did not."""
+    result = evaluator.result(key)
+    fact = evaluator.book.facts[split_key(key)[1]]
+    helps = -figure if fact.signed and fact.better == "lower" else figure
+    own = [
+        o
+        for o in result.outcomes
+        if o.rule.effect == "bonus" and (o.amount == helps or o.rule.formula == ("const", helps))
+    ]
+    if applied := [outcome for outcome in own if outcome.state == APPLIED]:
+        return result._replace(value=True, changes=(), outcomes=tuple(applied))
+    near = [o for o in own if o.by or (o.rule.when[0] == "and" and o.failed not in (None, o.rule.when[1]))]
+    if not near or any(outcome.state == UNDECIDED for outcome in own):
+        return result._replace(value=SILENCE, changes=(), outcomes=())
+    return result._replace(value=False, changes=(), outcomes=(*result.applied(), *near))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.evaluate import RuleFault
 from engine.model import Rulebook, Situation
 from engine.reader.asks import COUNTS, MAY_DO, VALUE, Ask
+from engine.reader.games import other_game, rulesets_named, wants_comparison
 from engine.reader.read import Reader
 from engine.reader.reading import Reading
 from engine.reader.scan import scan
@@ -118,6 +119,9 @@ class Lawyer:
             facts, understood(reader.book, reading._replace(slots=(facts, {}, {}, {}), subject=0)), unread, problems
         )
 
+    def rulesets_in(self, line: str, talk: Conversation) -> list[str]:
+        return self._first_reader(line, talk)[1]
+
     def vocabulary(self, ruleset: str) -> list[str]:
         return list(self.book(ruleset).lexicon.suggestions)
 
@@ -168,17 +172,17 @@ class Lawyer:
         """The line as read under the ruleset that it names, else the one in force; and the rulesets named."""
         current = talk.ruleset or (talk.thread.ruleset if talk.thread else self.default_ruleset)
         reader = self.reader(line, talk, current)
-        named = reader.rulesets_named(list(self.rulesets))
+        named = rulesets_named(reader.row, reader.clause, [current, *self.rulesets])
         return (self.reader(line, talk, named[0]) if named and named[0] != current else reader), named
 
     def _answer(self, line: str, talk: Conversation) -> Reply:
         reader, named = self._first_reader(line, talk)
         book = reader.book
-        if len(named) > 1 or reader.wants_comparison:
+        if len(named) > 1 or wants_comparison(reader.row):
             from kb.answers.compare import compare
 
             return compare(self, line, talk, named if len(named) > 1 else list(self.rulesets))
-        if foreign := reader.other_game:
+        if foreign := other_game(reader.row):
             from kb.answers.lookup import not_covered
 
             return not_covered(line, book, f'"{foreign}" belongs to a game that is not covered here.')
@@ -209,8 +213,8 @@ class Lawyer:
             *(self.reader(line, talk, ruleset) for ruleset in self.rulesets if ruleset != reader.book.ruleset),
         ]
         others = [h for r in readers[1:] if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
-        if heard and heard.is_settled:
-            others = [other for other in others if other.is_settled and other.substantial]
+        if heard:
+            others = [other for other in others if other.substantial and (other.is_settled or not heard.is_settled)]
         others = [other for other in others if other.is_settled] or others
         others = [other for other in others if any(c.passage for c in other.reply.citations[:1])] or others
         if len({(other.reply.status, other.reply.value) for other in others}) > 1:

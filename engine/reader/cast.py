@@ -145,6 +145,15 @@ class Cast:
 
     def _wanted_side(self, creature: Creature) -> int:
         natural = THEIRS if creature.leaning < 0 or "defender" in creature.traits else OURS
+        alone = len(self.mentions) == 1 and not creature.mentions[0].verb and not self._strikes(creature)
+        bare = alone and self.row.continues and all(not piece.fact or piece.fact.plain for piece in self.row)
+        if (
+            self.last is not None
+            and bare
+            and creature.nouns
+            and not any(c.side == natural and c.nouns for c in self.earlier)
+        ):
+            return self.last  # "and an ogre?", when only one creature was spoken of
         if abs(creature.leaning) >= SURELY:
             return natural
         striker = next((c.side for c in self.creatures if c.side is not None and self._strikes(c)), None)
@@ -157,9 +166,6 @@ class Cast:
         if any(mention.verb and mention.actor is None for mention in creature.mentions):
             # "Vs a fighter": whoever it is, it is not the one that the line is about.
             return other(self.last) if self.last is not None else natural if "name" in creature.traits else THEIRS
-        bare = self.row[0].has("more") and all(not piece.fact or piece.fact.plain for piece in self.row)
-        if self.last is not None and bare and not any(c.side == natural and c.nouns for c in self.earlier):
-            return self.last  # "and an ogre?", when only one creature was spoken of
         return natural
 
     def _strikes_another(self, creature: Creature) -> bool:
@@ -186,7 +192,7 @@ class Cast:
 
     def _take_place(self, creature: Creature) -> None:
         """A bare "and a ranger?" stands in for the earlier creature, and keeps its gear."""
-        bare = self.row[0].has("more") and not any(piece.has("be", "owner", "has") for piece in self.row)
+        bare = self.row.continues and not any(piece.has("be", "owner", "has") for piece in self.row)
         for gone in self.earlier:
             if gone.side == creature.side and gone in self.creatures and gone.nouns and creature.nouns:
                 if gone.nouns.keys().isdisjoint(creature.nouns):

@@ -87,5 +87,11 @@ def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collect
     last = max(scanned.row[at].segment for at in claimed or tagged)
     near = [p for p in chosen if (in_core(p) if core else scanned.row[max(p.pieces)].segment == last) or p.is_tag]
     inside = any(map(in_core, [place for place in chosen[: len(choices)] if not place.is_tag] or chosen))
+    # In "what AC does it have to hit", the word after "what" is the thing asked for.
+    pointed = any(
+        at in core and scanned.row[at].has("jargon") and scanned.row.preceded(scanned.row[at], "wh") for at in claimed
+    )
     score = sum(len(place.tokens) for place in near)
-    return Asked(cue, claimed, tagged, (not cue.weak, inside, 0 if inside else last, score, len(near) - len(chosen)))
+    return Asked(
+        cue, claimed, tagged, (not cue.weak, inside, pointed, 0 if inside else last, score, len(near) - len(chosen))
+    )

@@ -1,36 +1,42 @@
 """Whether a line amends the last question, and how."""
 
+from collections.abc import Collection
+from typing import Any
+
 from engine.model import FOE, Rulebook, split_key
 from engine.reader.asks import COUNTS, MAY_DO, Candidate, factors_of, is_governed
+from engine.reader.cast import Cast
 from engine.reader.clause import FRAGMENT, Clause
 from engine.reader.mentions import other
 from engine.reader.pieces import Piece, Row
-from engine.reader.reading import Reading
+from engine.reader.reading import Reading, Unread
 from engine.reader.statements import SCENE, out_of_range
 from engine.tokens import NUMBER, ORDINAL, SIGNED
 
-ALONE, AMENDS, EITHER, NEW_CREATURE = "alone", "amends", "either", "new creature"
+ALONE, AMENDS, EITHER = "alone", "amends", "either"
 
 
-def continuity(row: Row, book: Rulebook, candidate: Candidate, previous: Reading | None) -> str:
+def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     """For a line that has a question of its own. EITHER: alone if that is enough, else with the earlier facts."""
     if previous is None or any(piece.has("new_subject") for piece in row):
         return ALONE
-    facts = [p for p in row if p.fact and not p.is_noun and p.at not in candidate.claimed]
-    newcomers = _newcomers(row, previous)
-    outfitted = any(p.fact and p.fact.introduces and p.sets for p in facts)
-    marked = any(piece.has("more", "correction", "supposing") for piece in row[:2]) or row[-1].has("too", "correction")
-    referred = any(piece.has("he", "him", "his") or (piece.is_noun and piece not in newcomers) for piece in row)
-    if newcomers and not previous.missing:
-        return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
-    if outfitted and not previous.missing:
-        return AMENDS if marked or row[0].has("he", "his") else ALONE
     if row[0].has("define") and len(row) == len(candidate.claimed) + 1:
         return ALONE  # "what is THAC0?"
-    if marked or referred or not facts:
+    facts = [piece for piece in row if piece.fact and not piece.is_noun and piece.at not in candidate.claimed]
+    newcomers = _newcomers(row, previous)
+    marked = row.continues or row[-1].has("correction")
+    if newcomers and not previous.missing:
+        return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
+    if _is_outfitted(facts) and not previous.missing:
+        return AMENDS if marked or row[0].has("he", "his") else ALONE
+    if marked or not facts or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row):
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)
     return AMENDS if speaker and (len(facts) == 1 or not candidate.yes_no) else EITHER
+
+
+def _is_outfitted(pieces: Collection[Piece]) -> bool:
+    return any(piece.saved or (piece.sets and piece.fact and piece.fact.introduces) for piece in pieces)
 
 
 def _newcomers(row: Row, previous: Reading) -> list[Piece]:
@@ -38,69 +44,92 @@ def _newcomers(row: Row, previous: Reading) -> list[Piece]:
     nouns = {pair for creature in previous.known for pair in creature.nouns}
     names = {name for creature in previous.known for name in creature.names}
     found = []
-    for piece in row:
-        if piece.fact and piece.fact.names and piece.sets:
+    for piece in (piece for piece in row if piece.is_noun):
+        if piece.fact and piece.fact.names:
             label = piece.fact.values[piece.sets[0][1]].label
             met = any(name == piece.fact.name and label in piece.fact.values[value].label for name, value in nouns)
         else:
             met = not piece.has("name") or (piece.saved or piece.tokens[0].key) in names
-        met = met and not any(p.has("indefinite") for p in list(row.before(piece))[:2])
-        opposed = any(p.has("versus", "strikes", "by") for p in row.before(piece)) or row.followed(piece, "strikes")
-        if piece.is_noun and not met and not (opposed and not piece.has("name") and len(row) < Row.REACH):
+        another = any(other.has("indefinite") for other in list(row.before(piece))[:2])
+        opposed = any(other.has("versus", "strikes", "by") for other in row.before(piece)) or row.followed(
+            piece, "strikes"
+        )
+        if (another or not met) and not (opposed and not piece.has("name") and len(row) < Row.REACH):
             found.append(piece)
     return found
-
-
-def introduces(row: Row, book: Rulebook, previous: Reading) -> str:
-    """For a line with no question: a bare class is swapped in, while a character with gear starts clean."""
-    if any(piece.has("new_subject") for piece in row):
-        return ALONE
-    outfitted = any(piece.saved or (piece.fact and piece.fact.introduces and piece.sets) for piece in row)
-    newcomer = any(not piece.fact or piece.fact.names != "monster" for piece in _newcomers(row, previous))
-    return NEW_CREATURE if outfitted and newcomer and not previous.missing else AMENDS
 
 
 def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Candidate | None:
     """The last question again, for a line that only adds or changes facts."""
     ask = previous.ask
-    if ask is None or clause.form != FRAGMENT or any(piece.has("lookup", "elsewhere") for piece in row):
+    if ask is None or not row or clause.form != FRAGMENT or any(piece.has("lookup", "elsewhere") for piece in row):
         return None
-    telling = [
-        p
-        for p in row
-        if p.fact
-        or p.extra
-        or p.option
-        or p.rulesets
-        or p.factor
-        or p.has("ignore", "thing", "figure", "name", "compare")
-    ]
-    if not telling and not (row and row[0].has("more", "with", "not", "he", "me")):
+    if not (any(map(_tells, row)) or row.continues or row[0].has("with", "not", "he", "me")):
         return None
-    held = previous.slots[previous.subject]
+    free = [piece for piece in row if not is_governed(row, piece) and not piece.is_noun]
     focus: list[Piece] = []
-    if ask.form == MAY_DO:
-        offered = [p for p in row if p.fact and p.fact.action and not is_governed(row, p)]
+    if ask.form == MAY_DO and not row[0].has("he", "me"):
+        offered = {piece: piece.fact.name for piece in free if piece.fact and piece.fact.action}
         # "What about full defense?" changes a circumstance; "and cast?" asks about another deed.
-        if any(p.fact and (p.fact.name not in held or p.fact.name in ask.deeds) for p in offered) and not row[0].has(
-            "he", "me"
-        ):
-            focus = [p for p in offered if not any(q.has("supposing", "has", "be") for q in row.before(p))]
+        if any(name not in previous.slots[previous.subject] or name in ask.deeds for name in offered.values()):
+            focus = [piece for piece in offered if not any(p.has("if", "has", "be") for p in row.before(piece))]
     elif ask.form == COUNTS:
         focus = [
-            p
-            for p in row
-            if factors_of(p, book)
-            and not is_governed(row, p)
-            and not p.is_noun
-            and (p.named or (p.fact and p.fact.gear))
+            piece for piece in free if factors_of(piece, book) and (piece.named or (piece.fact and piece.fact.gear))
         ][:1]
-        if focus:
-            ask = ask._replace(factor=factors_of(focus[0], book)[0], deeds=())
-    yes_no = ask.form in (MAY_DO, COUNTS) or book.facts[ask.question].type == "flag"
-    # A bare word may be another deed ("and climb?"), so in a yes/no follow-up every word must be known.
-    core = list(row) if yes_no and ask.form in (MAY_DO, COUNTS) and row[-1].asking else []
-    return Candidate(ask, core, frozenset(), focus, yes_no)
+        ask = ask._replace(factor=factors_of(focus[0], book)[0], deeds=(), claim=None) if focus else ask
+    general = ask.form in (MAY_DO, COUNTS)
+    # A bare word may be another deed ("and climb?"), so in such a follow-up every word must be known.
+    core = list(row) if general and row[-1].asking else []
+    return Candidate(ask, core, frozenset(), focus, general or book.facts[ask.question].type == "flag")
+
+
+def _tells(piece: Piece) -> bool:
+    stated = piece.fact or piece.extra or piece.option or piece.rulesets or piece.factor
+    return bool(stated) or piece.has("ignore", "thing", "figure", "name", "compare")
+
+
+def starting_point(row: Row, previous: Reading) -> Reading | None:
+    """For a line with no question: a bare class is swapped in, while a character with gear starts clean."""
+    if any(piece.has("new_subject") for piece in row):
+        return None
+    newcomer = any(not piece.fact or piece.fact.names != "monster" for piece in _newcomers(row, previous))
+    if previous.missing or not (newcomer and _is_outfitted(row)):
+        return previous
+    slots = tuple({} if slot == previous.subject else facts for slot, facts in enumerate(previous.slots))
+    known = tuple(creature for creature in previous.known if creature.side != previous.subject)
+    return Reading(previous.ask, slots, previous.subject, options=previous.options, known=known)
+
+
+def carried_facts(
+    row: Row, book: Rulebook, previous: Reading, cast: Cast, candidate: Candidate, inherited: bool
+) -> list[dict[str, Any]]:
+    """What is still so from the lines before."""
+    slots = [dict(facts) for facts in previous.slots]
+    dropped: set[str] = set()
+    if previous.ask and previous.ask.form == MAY_DO and (candidate.focus or not inherited):
+        dropped |= {*previous.ask.deeds, *previous.supposed}  # asked about, not done
+    if any(piece.has("instead") for piece in row) and any(piece.fact and piece.fact.action for piece in row):
+        dropped |= {name for name in slots[previous.subject] if book.facts[name].action}
+    for facts in (slots[previous.subject], slots[SCENE]):
+        for name in [name for name in dropped if facts.get(name) is True]:
+            del facts[name]
+    for gone in cast.replaced:
+        for name in gone.nouns:
+            slots[gone.side or 0].pop(name, None)
+    return slots
+
+
+def carried_unread(row: Row, previous: Reading, negated: Collection[int]) -> list[Unread]:
+    """An unknown word keeps stopping the answer until it is dismissed, or a known one takes its place."""
+    awaited = {split_key(key)[1] for key in previous.missing} & {name for _, name in previous.wanted}
+    supplied = len(previous.unread) == 1 and any(key in awaited for piece in row for key, _ in piece.sets)
+    if supplied or any(piece.has("ignore") for piece in row):
+        return []
+    dismissed = {row[at].text.lower() for at in negated}
+    return [
+        word._replace(start=-1, end=-1) for word in previous.unread if dismissed.isdisjoint(word.text.lower().split())
+    ]
 
 
 def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:

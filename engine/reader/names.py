@@ -19,11 +19,14 @@ def mark_names(row: Row, english: English) -> None:
 def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
     word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
     if row.preceded(piece, "article", "with", "in", "has", *POSSESSIVES, skipping=("colour", "unknown")):
-        return bool(
-            previous and previous.has("in") and word.capital and not following and row.preceded(previous, "strikes")
-        )
+        # "Draws a bead on Gwen", "have Balin surrounded"; but not "is on Zoomleaf" or "has Vornward up".
+        aimed_at = previous and previous.has("on") and not row.preceded(previous, "be") and row.previous(previous)
+        beset = previous and previous.has("has") and row.followed(piece, "struck")
+        return word.capital and not shouted and bool(aimed_at or beset)
     if previous and (previous.has("and", "thing") or (previous.fact and previous.fact.takes_name)):
         return word.capital and not previous.fact and row.followed(piece, "be", "has", "strikes", "owner")
+    if previous and previous.has("be") and not word.capital:
+        return False
     if previous and previous.has("of") and not row.preceded(previous, "jargon"):
         return False  # "Amulet of Vorn"
     capital, invented = word.capital and not shouted, not english(word.text)
@@ -42,13 +45,22 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         return not before_gear and ((placed and (capital or not previous.is_noun)) or (capital and not previous.fact))
     described = following is not None and (following.has("in", "article", "unknown") or following.is_noun)
     if in_a_list and piece.opener == ",":
-        return capital and following is not None and not before_gear and following.has("in", "article")
+        return (
+            capital
+            and following is not None
+            and not before_gear
+            and (following.has("in", "article") or _is_verb(following))
+        )
     if invented:
         return not before_gear and (
             described or (capital and (following is not None or piece.at < 3 or piece.opener != ","))
         )
     introduces = piece.at + 1 < len(row) and row[piece.at + 1].opener in ("(", ":") and bool(row[piece.at + 1].fact)
     return not word.text.endswith(("ing", "ed")) and (row.followed(piece, "in") or (following is None and introduces))
+
+
+def _is_verb(piece: Piece) -> bool:
+    return piece.is_unknown and not piece.tokens[0].capital and piece.tokens[0].text.endswith(("s", "ed"))
 
 
 def _is_stranger(row: Row, piece: Piece) -> bool:

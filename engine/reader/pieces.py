@@ -71,6 +71,14 @@ class Row(list[Piece]):
 
     REACH = 12
 
+    @property
+    def continues(self) -> bool:
+        """The line opens as a follow-up does: "and ...", "ok, what if ...", "sorry ..."."""
+        opening = next(
+            (piece for piece in self if piece.has("more", "correction") or not piece.has("glue", "yes")), None
+        )
+        return opening is not None and opening.has("more", "correction", "supposing")
+
     def before(self, piece: Piece) -> Iterator[Piece]:
         for at in range(piece.at - 1, max(piece.at - self.REACH, 0) - 1, -1):
             if self[at].segment != piece.segment:

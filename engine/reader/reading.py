@@ -30,6 +30,7 @@ class Reading(NamedTuple):
     wanted: tuple[tuple[int, str], ...] = ()  # facts named without a value
     known: tuple[Known, ...] = ()
     phrases: tuple[str, ...] = ()
+    supposed: tuple[str, ...] = ()  # facts that the question only asked about
     repairs: tuple[str, ...] = ()
     continued: bool = False  # it builds on the line before
     missing: tuple[str, ...] = ()  # keys that the reply to it asked for

@@ -58,6 +58,7 @@ def scan(
     mark_names(row, english)
     _settle_behind(row)
     _mark_counts(row, book)
+    _mark_singled_out(row, book)
     _join_loose_figure(row, book)
     return Scan(tokens, row, repairs)
 
@@ -93,7 +94,7 @@ def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
     piece.extra = "" if piece.sets else piece.extra
     if match.plus is not None:
         piece.take(book, plus_of(senses, book), match.plus)
-    if piece.parts - {"thing", "stranger", "glue"}:
+    if piece.parts - {"thing", "stranger", "glue", "enchanted"}:
         piece.parts -= {"thing", "stranger"}
     if piece.fact or piece.option or piece.factor or piece.rulesets:
         piece.parts -= {
@@ -144,6 +145,20 @@ def _mark_counts(row: Row, book: Rulebook) -> None:
                     other.has("colour", "of", "article", "glue") or (other.fact and not other.has("strikes"))
                 ):
                     break
+
+
+def _mark_singled_out(row: Row, book: Rulebook) -> None:
+    """ "Only the barbarian is on full attack" says that the others are not."""
+    fact = book.features.get("reader", {}).get("singled_out")
+    for piece in row if fact else ():
+        following = row.following(piece, "article", "my") if piece.has("only") else None
+        if (
+            following
+            and (following.is_noun or following.has("me", "he"))
+            and row.previous(piece, "and", "clause") is None
+        ):
+            piece.parts -= {"glue"}
+            piece.take(book, fact, True)
 
 
 def _join_loose_figure(row: Row, book: Rulebook) -> None:

@@ -3,8 +3,10 @@
 from collections.abc import Collection
 
 from engine.model import Rulebook
-from engine.reader.asks import EQUALS, MAY_DO, Candidate, is_governed
+from engine.reader.asks import COUNTS, EQUALS, MAY_DO, VALUE, Candidate, is_governed
+from engine.reader.clause import Clause
 from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, PRONOUNS, English, Piece, Row
+from engine.reader.reading import Unread
 from engine.tokens import DICE, ORDINAL, SIGNED
 
 STRUCTURE = (
@@ -20,26 +22,66 @@ class Audit:
         self,
         row: Row,
         book: Rulebook,
+        clause: Clause,
         candidate: Candidate,
         accounted: Collection[int],
         consulted: Collection[str],
         english: English,
     ) -> None:
         """`consulted` are the facts that the question's rules read."""
-        self.row, self.candidate, self.english = row, candidate, english
+        self.row, self.clause, self.candidate, self.english = row, clause, candidate, english
         self.accounted = {*accounted, *(piece.at for piece in candidate.focus)}
         self.consulted, self.ruled_on = consulted, book.consulted
         self.stating = {piece.segment for piece in row if piece.fact and not piece.is_noun}
         self.listing = {piece.sentence for piece in row if piece.segment in self.stating}
 
-    def strays(self) -> list[Piece]:
-        """Words of the asking clause that the question does not explain: with one left over, it may be another."""
-        return [piece for piece in self.candidate.core if piece.at not in self.accounted and self._strays(piece)]
+    def unread(self) -> list[Unread]:
+        """Every word of the asking clause must be explained, or it may ask something else. Elsewhere, an unknown word
+        stops the answer only where gear, a spell or a condition would stand."""
+        candidate, rest = self.candidate, [piece for piece in self.row if piece.at not in self.accounted]
+        strays = [piece for piece in rest if piece in candidate.core and self._strays(piece)]
+        blockers = [piece for piece in rest if piece not in candidate.core and self._blocks(piece)]
+        # "How much gold ...": the unknown word is the thing asked for.
+        another = candidate.yes_no or candidate.weak or any(self.row.preceded(piece, "wh") for piece in strays)
+        return [*self._runs(strays, another), *self._runs(blockers, False)]
 
-    def blockers(self) -> list[Piece]:
-        """Elsewhere, an unknown word stops the answer only where gear, a spell or a condition would stand."""
-        rest = (p for p in self.row if p.at not in self.accounted and p not in self.candidate.core)
-        return [piece for piece in rest if self._blocks(piece)]
+    def _runs(self, pieces: list[Piece], asking: bool) -> list[Unread]:
+        """Neighbouring unread words are one thing: "Amulet of Vorn"."""
+        runs: list[list[Piece]] = []
+        for piece in pieces:
+            between = self.row[runs[-1][-1].at + 1 : piece.at] if runs else []
+            if (
+                runs
+                and runs[-1][-1].segment == piece.segment
+                and all(p.has("of", "article", "name", "unknown") for p in between)
+            ):
+                runs[-1] += [*between, piece]
+            else:
+                runs.append([piece])
+        return [
+            Unread(
+                " ".join(p.text for p in run),
+                run[0].tokens[0].start,
+                run[-1].tokens[-1].end,
+                asking,
+                all(map(self._is_aside, run)),
+            )
+            for run in runs
+        ]
+
+    def _is_aside(self, piece: Piece) -> bool:
+        """Plain English that is not the thing asked about."""
+        row = self.row
+        if piece.has("thing", "figure") or not (piece.key or self.english(piece.tokens[0].text)):
+            return False
+        if piece not in self.clause.core:
+            return bool(self.clause.core)
+        if any(other.is_noun and row.followed(other, "article", "relative") for other in row.before(piece)):
+            return True  # "an orc that I can hear"
+        lead = next(
+            (other for other in row.before(piece) if other.has("with", "in", "preposition", "uses", "can")), None
+        )
+        return lead is not None and not lead.has("to", "uses", "can") and not piece.has("narrow")
 
     def _strays(self, piece: Piece) -> bool:
         row, yes_no = self.row, self.candidate.yes_no
@@ -52,17 +94,20 @@ class Audit:
                 return True  # "how much experience ..."
             if not yes_no or is_governed(row, piece) or piece.has("count"):
                 return False
+            if self.candidate.ask.form == COUNTS and piece.fact.type == "flag" and row.following(piece) is None:
+                return not (piece.fact.role or row.preceded(piece, "be", "me", "he"))  # "is the penalty doubled?"
             weighed = piece.fact.plain or piece.fact.name in self.consulted or self.candidate.ask.form == MAY_DO
             return piece.named or not weighed
         if piece.has("thing", "figure"):
             return not self._is_idle_figure(piece)
         if piece.is_unknown:
-            return self._blocks(piece) or not (self._is_scenery(piece) or (not yes_no and self._is_main_verb(piece)))
+            return self._blocks(piece) or not (self._is_scenery(piece) or (not yes_no and self._adds_nothing(piece)))
         if not (yes_no or self.candidate.weak):
             return False
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
             return not any(other.fact for other in list(row.before(piece))[:1])
-        scenery = piece.has("colour") and (is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN))
+        cued = self.candidate.ask.form == VALUE and len(self.candidate.claimed) + len(self.candidate.focus) > 2
+        scenery = piece.has("colour") and (cued or is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN))
         if piece.has("jargon") and self.candidate.ask.form == EQUALS and self.row.preceded(piece, "definite"):
             return False  # "does our roll get +1?"
         return piece.has("jargon") or not (scenery or self._qualifies(piece) or piece.has(*STRUCTURE))
@@ -89,18 +134,20 @@ class Audit:
             placed and piece.tokens[0].key != "roll" and not row.preceded(lead or piece, "jargon")
         )
 
-    def _is_main_verb(self, piece: Piece) -> bool:
-        """ "What AC does that leave him?": the thing asked for is named, so the verb adds nothing."""
-        before = list(self.row.before(piece))
-        verbs = [place for place, other in enumerate(before) if other.has("asks")]
-        if not verbs or not any(other.at in self.accounted and other.has("jargon") for other in before[verbs[0] :]):
-            return False
-        subject = before[: verbs[0]]
-        return (
-            bool(subject)
-            and all(p.is_noun or p.fact or p.has(*PRONOUNS, *BEFORE_A_NOUN, "glue") for p in subject)
-            and not any(p.has("uses", "gets", "needs") for p in subject)
+    def _adds_nothing(self, piece: Piece) -> bool:
+        """ "What AC does that leave him?": the thing asked for is named, and the word does not qualify it."""
+        row = self.row
+        named = [other for other in self.candidate.core if other.at in self.accounted and other.has("jargon")]
+        touches = any(
+            other.at == piece.at + 1 or (other.at == piece.at - 1 and row.following(piece) is None) for other in named
         )
+        purpose = row.preceded(piece, "to", "for", "of", "wh", "needs", skipping=("unknown", *BEFORE_A_NOUN))
+        purpose = (
+            purpose
+            or piece.tokens[0].text.endswith("ing")
+            or row.preceded(piece, "in", skipping=("unknown", *BEFORE_A_NOUN))
+        )
+        return bool(named) and not (touches or purpose) and self.english(piece.tokens[0].text) == COMMON
 
     def _is_idle_figure(self, piece: Piece) -> bool:
         """A number that counts or orders something of no account: "3 rounds", "the second swing"."""
@@ -116,12 +163,14 @@ class Audit:
                 bool(following) and self.row.followed(piece, "of")
             )
         if following.fact:
-            return following.has("strikes") or following.fact.role == "attacker"
+            return following.has("strikes") or "attacker" in (following.fact.role, following.fact.leans)
         return following.has("colour", "unit")
 
     def _blocks(self, piece: Piece) -> bool:
         if piece.has("thing") or (piece.factor and not piece.fact):
-            return not piece.is_noun
+            following = self.row.following(piece)  # "magic chain +1" says how magic it is
+            plus = following.fact.plus if following and following.fact else ""
+            return not (piece.is_noun or (piece.has("enchanted") and following and plus in dict(following.sets)))
         if piece.has("figure"):
             return not self._is_colour(piece)
         return piece.is_unknown and not self._is_story(piece)
@@ -192,7 +241,12 @@ class Audit:
         bare = lead.has("with", "has") and not row.preceded(
             piece, "article", *POSSESSIVES, "figure", skipping=("unknown", "colour")
         )
-        return lead.has("wears") or named or (bare and not (lead.has("has") and word.text.endswith(("ed", "en", "t"))))
+        place = lead.has("under") and row.preceded(piece, "definite")  # "under the bridge"
+        return (
+            (lead.has("wears") and not place)
+            or named
+            or (bare and not (lead.has("has") and word.text.endswith(("ed", "en", "t"))))
+        )
 
     def _befalls_gear(self, piece: Piece) -> bool:
         """ "It ate his shield", "his shield melted": the gear may be no more."""

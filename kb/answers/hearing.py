@@ -131,12 +131,18 @@ def _unvalued(book: Rulebook, reading: Reading, situation: Situation) -> str:
     consulted = book.reach.get(reading.ask.question, frozenset()) if reading.ask else frozenset()
     for slot, name in reading.wanted:
         key, fact = reading.key(slot, name), book.facts[name]
-        unstated = key not in situation.facts and fact.sample is not None
-        if (
-            key in consulted
-            and fact.type == "number"
-            and (unstated or (reading.continued and len(reading.wanted) == 1))
-        ):
+        stated = any(name in held for held in reading.slots) if fact.type == "choice" else key in situation.facts
+        unstated = (
+            not stated
+            and fact.sample is not None
+            and not fact.gear
+            and reading.ask is not None
+            and book.facts[reading.ask.question].type != "flag"
+            if reading.ask and reading.ask.question
+            else False
+        )
+        unchanged = fact.type == "number" and reading.continued and len(reading.wanted) == 1
+        if key in consulted and (unstated or unchanged) and not (reading.ask and reading.ask.form != VALUE):
             return key
     return ""
 

@@ -9,7 +9,7 @@ from engine.model import FOE, SELF, Fact, Rulebook, Situation, split_key
 from engine.reader.asks import COUNTS, EQUALS, MAY_DO, VALUE, Ask
 from engine.trace import Result
 from engine.values import SILENCE, Unknown, is_number
-from engine.verdict import broken_bars, counts, may
+from engine.verdict import broken_bars, counts, gets_figure, may
 from engine.wording import plain, shown
 from kb.answers.sheet import Sheet, plain_value
 from kb.reply import Reading, Reply
@@ -29,6 +29,8 @@ def decide(evaluator: Evaluator, ask: Ask) -> tuple[Any, Result]:
     """The literal answer to the question as put, and the result that it rests on."""
     if ask.form == MAY_DO:
         result = may(evaluator, ask.deeds, ask.mentioned)
+    elif ask.form == COUNTS and not ask.factor:
+        result = gets_figure(evaluator, ask.claim, ask.question)
     elif ask.form == COUNTS:
         results = [counts(evaluator, factor, ask.question) for factor in (ask.factor, *ask.deeds)]
         result = next((r for r in results if isinstance(r.value, Unknown) or not r.value), results[0])
@@ -37,7 +39,7 @@ def decide(evaluator: Evaluator, ask: Ask) -> tuple[Any, Result]:
     value: Any = result.value
     if isinstance(value, Unknown):
         return value, result
-    if ask.form == COUNTS:
+    if ask.form == COUNTS and ask.factor:
         # A bonus to one side is a penalty to the other, so "no, it is the opposite" could be wrong.
         if is_number(value) and value * ask.direction < 0:
             return SILENCE, result
@@ -90,6 +92,8 @@ class Ruling:
         verdict = "Yes" if value else "No"
         if self.ask.form == MAY_DO:
             return f"{verdict}, that is {'allowed' if stated else 'not allowed'}"
+        if self.ask.form == COUNTS and not self.ask.factor:
+            return f"{verdict}: the {self.ask.claim:+} {'applies' if stated else 'does not apply'}"
         if self.ask.form == COUNTS and fact:
             label = self.book.factors[self.ask.factor].label
             if stated and self.ask.claim is not None:

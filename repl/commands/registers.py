@@ -103,5 +103,5 @@ def compare(session: Session, arguments: Arguments) -> Reply:
         talk.thread = talk.thread._replace(lines=talk.thread.lines[:-1], ruleset="")
     else:
         talk.thread = None
-    named = lawyer.reader(f"compare {line} side by side", talk, session.ruleset).rulesets_named(list(lawyer.rulesets))
+    named = lawyer.rulesets_in(f"compare {line} side by side", talk)
     return compare(lawyer, line, talk, named if len(named) > 1 else list(lawyer.rulesets))

@@ -1,0 +1,96 @@
+"""The questions that a line could be asking, most likely first."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.model import Rulebook
+from engine.reader.asks import VALUE, Ask, Candidate, with_polarity
+from engine.reader.clause import OPEN, YES_NO, Clause
+from engine.reader.counting import comparisons, counts
+from engine.reader.cues import Asked, matching_cues
+from engine.reader.permission import may, needs
+from engine.reader.pieces import Piece, Row
+from engine.reader.scan import Scan
+
+MOST_CUES_TRIED = 4
+SHORT_LINE = 6  # pieces
+
+
+def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candidate]:
+    row = scanned.row
+    if not row:
+        return
+    cues = matching_cues(scanned, book, {piece.at for piece in clause.core})
+    flags = [asked for asked in cues if book.facts[asked.cue.question].type == "flag"]
+    figures = [asked for asked in cues if book.facts[asked.cue.question].type != "flag"]
+    if clause.form == YES_NO:
+        yield from (with_polarity(each, row, clause) for each in _yes_no(row, clause, flags, figures, book))
+    elif any(piece.has("lookup") for piece in clause.core or row):
+        return
+    elif clause.form == OPEN:
+        for asked in ([asked for asked in figures if not asked.cue.weak] or figures)[:MOST_CUES_TRIED]:
+            candidate = _cued(asked, clause.core, row, False)
+            # A cue from another clause says little about what this one asks.
+            yield candidate._replace(weak=candidate.weak or all(row[at] not in clause.core for at in asked.claimed))
+    elif not (len(row) < SHORT_LINE and row[-1].has("topic")):
+        yield from _fragment(row, clause, cues, flags, book)
+
+
+def _cued(asked: Asked, core: Sequence[Piece], row: Row, yes_no: bool) -> Candidate:
+    ask = Ask(VALUE, asked.cue.question, asked.cue.positive)
+    focus = [row[at] for at in sorted(asked.tagged)]
+    return Candidate(ask, core, asked.claimed, focus, yes_no, asked.cue.of_foe, asked.cue.weak)
+
+
+def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
+    inside = {piece.at for piece in clause.core}
+    contrast = next((piece for piece in clause.core[1:] if piece.has("rather")), None)
+    for asked in flags[: 2 * MOST_CUES_TRIED]:
+        if not asked.cue.weak and inside.isdisjoint(asked.claimed | asked.tagged):
+            continue
+        candidate = _cued(asked, clause.core, row, True)
+        if contrast and contrast.at not in asked.claimed:
+            # "Does it go by armor rather than by AC?" asks its first half.
+            tail = frozenset(at for at in inside if at >= contrast.at)
+            if not tail.isdisjoint(asked.claimed):
+                continue
+            candidate = candidate._replace(claimed=asked.claimed | (tail - asked.tagged))
+        yield candidate
+    if not (clause.head and clause.head.has("can")):
+        yield from comparisons(row, clause.core, figures, book)
+    yield from _general(row, clause, figures, book)
+    if clause.head is None and not flags:
+        yield from filter(None, [may(row, clause, bare=True)])
+
+
+def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
+    yield from filter(None, (may(row, clause), needs(clause)))
+    yield from counts(row, clause.core, figures, book)
+
+
+def _fragment(row: Row, clause: Clause, cues: list[Asked], flags: list[Asked], book: Rulebook) -> Iterator[Candidate]:
+    """No question word and no verb in front: "chain, shield, AC?", "wolf full attack ok?"."""
+    last = row.segment_of(row[-1])
+    verbs = [p for p in row if p.has("allowed", "forbidden", "can") and (p is row[-1] or not p.has("more"))]
+    verdict = verbs[-1] if verbs and (verbs[-1] in last or verbs[-1].asking) else None
+    asserts = row[-1].asking and any(
+        p.has("counts", "void") and not p.has("glue", "change") and not p.fact for p in last
+    )
+    strong = [asked for asked in cues if not asked.cue.weak]
+    figures = [asked for asked in strong if asked not in flags]
+    for asked in strong[:MOST_CUES_TRIED]:
+        end = row[max(asked.claimed or asked.tagged)]
+        core = row.segment_of(end)
+        if asked in flags:
+            yield with_polarity(_cued(asked, core, row, True), row, clause._replace(core=core))
+        elif not (verdict and verdict.at > core[-1].at) and not (
+            asserts and any(p.has("counts", "void") and p.at not in asked.claimed for p in core)
+        ):
+            yield _cued(asked, [piece for piece in core if abs(piece.at - end.at) <= 2], row, False)
+    if verdict or row[-1].asking:
+        asking = clause._replace(core=row.segment_of(verdict) if verdict else last)
+        yield from (with_polarity(each, row, asking) for each in _general(row, asking, figures * asserts, book))
+    if not figures:
+        yield from (_cued(asked, [], row, asked in flags) for asked in cues if asked.cue.weak)
+    counted = any(piece.figure and piece.sets and not piece.is_noun for piece in row)
+    if row[-1].asking and not (verdict or strong or counted):
+        yield from filter(None, [may(row, clause._replace(core=last), bare=True)])

@@ -1,0 +1,32 @@
+"""Which game a line speaks of."""
+
+from collections.abc import Sequence
+
+from engine.reader.clause import Clause
+from engine.reader.pieces import Row
+
+
+def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[str]:
+    """More than one asks for a comparison. A word that fits several games ("AD&D") means the first of `preferred`."""
+    pieces = [piece for piece in row if piece.rulesets and not row.preceded(piece, "not", skipping=("in",))]
+    exact = [piece for piece in pieces if len(piece.rulesets) == 1]
+    if not exact:
+        return [name for name in preferred if any(name in piece.rulesets for piece in pieces)][:1]
+    if not wants_comparison(row):
+        exact = [piece for piece in exact if piece in clause.core] or exact
+        if not any(row.preceded(piece, "and", "versus", skipping=("in",)) for piece in exact[1:]):
+            exact = exact[-1:]  # "we moved from 1e to 2e"
+    return list(dict.fromkeys(piece.rulesets[0] for piece in exact))
+
+
+def other_game(row: Row) -> str:
+    """Another game's name or jargon, unless one of ours is named apart from it: "I play 5e, but in 1e..."."""
+    foreign = [piece for piece in row if piece.has("elsewhere")]
+    apart = any(piece.rulesets and all(piece.segment != other.segment for other in foreign) for piece in row)
+    return foreign[0].text if foreign and not apart else ""
+
+
+def wants_comparison(row: Row) -> bool:
+    """ "Compare active and full defense" is about one game's rules, not about several games."""
+    words = [piece for piece in row if piece.has("compare")]
+    return any(len(word.tokens) > 1 for word in words) or (bool(words) and sum(bool(piece.sets) for piece in row) < 2)

@@ -1,0 +1,152 @@
+"""Whom a question is about."""
+
+from collections.abc import Collection, Mapping
+
+from engine.model import ATTACKER, DEFENDER, FOE
+from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
+from engine.reader.blows import Blow
+from engine.reader.cast import Cast
+from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, other
+from engine.reader.pieces import BEFORE_A_NOUN, PRONOUNS
+from engine.reader.ties import FIRM, LISTED, LOOSE, OPPOSED, TRAILING, Ties, leaning
+
+
+class Subject:
+    def __init__(
+        self,
+        cast: Cast,
+        blows: Mapping[int, Blow],
+        ties: Ties,
+        candidate: Candidate,
+        role: str,
+        consulted: Collection[str],
+    ) -> None:
+        """`role` is the part that the subject plays in the question; `consulted` are the keys that its rules read."""
+        self.row, self.cast, self.blows, self.ties = cast.row, cast, blows, ties
+        self.candidate, self.role, self.consulted = candidate, role, consulted
+        self.mentions = [mention for mention in cast.mentions if mention.side != THIRD]
+        self.speakers = [mention for mention in self.mentions if self._speaks(mention)]
+        self.asked_blows = [blow for blow in blows.values() if blow.aimed and blow.piece in candidate.core]
+
+    def side(self) -> int:
+        candidate = self.candidate
+        deed = self.blows.get(candidate.focus[0].at) if candidate.ask.form in (MAY_DO, NEEDS) else None
+        if deed and deed.aimed:
+            return THEIRS if deed.attacker is None else deed.attacker
+        found = self._named()
+        if found is None or found == THIRD:
+            found = self._defender() if self.role == DEFENDER else self._attacker()
+            found = self._main() if found is None or found == THIRD else found
+        return other(found) if candidate.of_foe and (self.speakers or candidate.yes_no) else found
+
+    def wearers(self) -> set[int]:
+        """The sides that are surely said to have armor or a shield."""
+        first = self.mentions[0].first.at if self.mentions else len(self.row)
+        sides = set()
+        for at, (how, side) in self.ties.items():
+            fact = self.row[at].fact
+            if fact and fact.gear and leaning(self.row[at]) == DEFENDER:
+                if how in (FIRM, LISTED) or (how == LOOSE and at < first):
+                    sides.add(OURS if side is None else side)
+                elif how == OPPOSED and side is not None:
+                    sides.add(other(side))
+        return sides
+
+    def _speaks(self, mention: Mention) -> bool:
+        """It is the grammatical subject of the asking clause."""
+        if mention.verb or mention.owns or mention.first not in self.candidate.core or self.ties.is_aside(mention):
+            return False
+        return self.candidate.yes_no or not self._is_target(mention)
+
+    def _is_target(self, mention: Mention) -> bool:
+        """ "The modifier for a prone target" is not the target's modifier."""
+        return self.role == ATTACKER and DEFENDER in self.cast.traits(mention)
+
+    def _named(self) -> int | None:
+        """The subject, where the question's own words point to one."""
+        candidate, form = self.candidate, self.candidate.ask.form
+        focus = self.ties.get(candidate.focus[0].at) if candidate.focus else None
+        if focus and form in (MAY_DO, NEEDS):
+            if self.speakers and focus.how != FIRM:
+                return self.speakers[0].side
+            if focus.how != TRAILING and focus.side is not None:
+                return focus.side
+        elif focus and form == COUNTS and focus.how == FIRM and leaning(candidate.focus[0]) == self.role:
+            return focus.side
+        if owner := next((mention for mention in self.mentions if self._is_asked_about(mention)), None):
+            return owner.side
+        if not candidate.yes_no:
+            return None
+        passive = next((blow for blow in self.asked_blows if blow.piece.has("struck")), None)
+        if passive and passive.attacker is not None and focus and self.role == ATTACKER and not candidate.of_foe:
+            return passive.attacker  # "am I hit?"
+        return self.speakers[0].side if self.speakers and form != COUNTS else None
+
+    def _is_asked_about(self, mention: Mention) -> bool:
+        """ "My AC", "the orc's AC", "AC of the ranger", "ranger AC"."""
+        claimed = self.candidate.claimed
+        if mention.owns:
+            return self.ties.owns_question(mention)
+        if self._is_target(mention):
+            return False
+        for piece in self.row.before(mention.first):
+            if piece.has("of", "for") and not piece.fact:
+                return piece.at - 1 in claimed
+            if piece.has("strikes", "versus") or not (piece.fact or piece.has(*BEFORE_A_NOUN)):
+                break
+        following = self.row.following(mention.last)
+        names_it = following is not None and following.has("jargon") and following.at in claimed
+        return names_it and mention.verb is None and mention.first.is_noun
+
+    def _defender(self) -> int | None:
+        wearers = self.wearers()
+        # A pronoun may have been misread; the one whose armor was given is a surer guide.
+        if (
+            len(wearers) == 1
+            and all(m.first.has("he", "it") for m in self.speakers)
+            and not any(mention.first.has("me") for mention in self.mentions if mention.first in self.candidate.core)
+        ):
+            return wearers.pop()
+        if (attacker := next((b.attacker for b in self.asked_blows if b.attacker is not None), None)) is not None:
+            return other(attacker)
+        for speaker in self.speakers:
+            hits = any(piece.has("strikes") for piece in self.row.after(speaker.last))
+            stated = (blow for blow in self.blows.values() if blow.piece.at not in self.candidate.claimed)
+            charges = speaker.side == OURS and any(blow.attacker == OURS for blow in stated)
+            if speaker.side is not None:
+                return other(speaker.side) if hits and not charges else speaker.side
+        aimed = [blow.attacker for blow in self.blows.values() if blow.aimed and blow.attacker is not None]
+        return wearers.pop() if len(wearers) == 1 else other(aimed[-1]) if aimed else None
+
+    def _attacker(self) -> int | None:
+        if self.asked_blows:
+            return THEIRS if self.asked_blows[0].attacker is None else self.asked_blows[0].attacker
+        if self.speakers:
+            return self.speakers[0].side
+        attackers = [blow.attacker for blow in self.blows.values() if blow.aimed or blow.attacker == OURS]
+        return OURS if OURS in attackers else attackers[-1] if attackers else None
+
+    def _main(self) -> int:
+        """Whoever the line is mostly about."""
+        if self.cast.last is not None:
+            return self.cast.last
+        if not self.mentions or self.mentions[0].side is None:
+            return OURS
+        first, side = self.mentions[0], self.mentions[0].side
+        if first.verb and (first.actor is None or first.actor.side is None):
+            return side if self.role == DEFENDER and not first.verb.has("versus", "by") else other(side)
+        if roles := self.cast.traits(first) & {ATTACKER, DEFENDER}:
+            return side if self.role in roles else other(side)
+        if side == OURS:
+            return OURS
+        before = any(at < first.first.at and tie.how == LOOSE and self.row[at].fact for at, tie in self.ties.items())
+        ours = any(m.side == OURS and not m.verb and not m.first.has(*PRONOUNS - {"me"}) for m in self.mentions)
+        return OURS if before or ours or self._is_only_a_target() else THEIRS
+
+    def _is_only_a_target(self) -> bool:
+        """ "Prone goblin, to hit?": all that is said of it bears on attacks against it."""
+        own = [self.row[at] for at, tie in self.ties.items() if tie == (FIRM, THEIRS) and not self.row[at].is_noun]
+        bearing = (
+            p.fact and FOE + p.fact.name in self.consulted and not p.fact.action and leaning(p) == DEFENDER for p in own
+        )
+        return self.role == ATTACKER and not self.candidate.yes_no and bool(own) and all(bearing)
