@@ -102,9 +102,15 @@ def _is_cause(row: Row, other: Piece, piece: Piece, reason: list[Piece], book: R
         return True
     between = row[min(other.at, piece.at) + 1 : max(other.at, piece.at)]
     linked = all(
-        p.has("be", "at", "of", "bonus", "penalty", "modifier", "counts", "article", "me", "him") for p in between
+        p.has("be", "at", "of", "bonus", "penalty", "modifier", "counts", "article", "me", "him", "glue")
+        for p in between
     )
-    return not reason and linked and (other.named or bool(other.factor) or bool(between))
+    gives = (
+        other.at < piece.at
+        and any(p.has("counts") for p in between)
+        and not any(p.fact and not p.is_noun for p in between)
+    )
+    return not reason and (linked or gives) and (other.named or bool(other.factor) or bool(between))
 
 
 def _amount(figure: int, quantity: str, piece: Piece, around: list[Piece], book: Rulebook) -> int | None:

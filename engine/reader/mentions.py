@@ -127,6 +127,7 @@ class Mentions(list[Mention]):
             if piece.at in self.at and not self._is_possessive(piece):
                 # "Aldo thunders at an ogre": whatever the verb, the second creature is not a new subject.
                 opposed = leaning(mention.traits) * leaning(self.at[piece.at].traits) < 0
+                opposed = opposed or (link is not None and link.has("at", "on") and piece.is_noun)
                 return link if opposed and first.is_noun and not mention.owns else None
             if piece.has("strikes", "versus", "by") and not self._is_participle(piece, first):
                 names_a_roll = piece.has("strikes") and row.followed(piece, "asks", "jargon", "modifier")

@@ -7,7 +7,8 @@ VERBS = ("be", "has", "asks", "strikes", "owner", "can", "uses", "gets", "loses"
 
 def mark_names(row: Row, english: English) -> None:
     unknown = [piece for piece in row if piece.is_unknown and not row.preceded(piece, "wh")]
-    shouted = all(piece.tokens[0].capital for piece in row if piece.has("unknown", "glue", "in", "article"))
+    words = [token for piece in row for token in piece.tokens if token.text.isalpha()]
+    shouted = len(words) > 2 and sum(word.capital for word in words) > 0.7 * len(words)
     names = {piece.tokens[0].text for piece in unknown if _is_name(row, piece, english, shouted)}
     for piece in unknown:
         if piece.tokens[0].text in names:

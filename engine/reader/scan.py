@@ -8,7 +8,7 @@ from engine.reader.match import Match, cover, find, plus_of, values
 from engine.reader.names import mark_names
 from engine.reader.pieces import POSSESSIVES, English, Piece, Row
 from engine.reader.repair import completed, repaired
-from engine.tokens import NUMBER, ORDINAL, Token, tokenize
+from engine.tokens import NUMBER, ORDINAL, SIGNED, Token, tokenize
 
 SENTENCE_ENDS = frozenset(".?!;…")
 SEGMENT_ENDS = frozenset(",:()[]-|>")
@@ -163,6 +163,18 @@ def _mark_singled_out(row: Row, book: Rulebook) -> None:
 
 def _join_loose_figure(row: Row, book: Rulebook) -> None:
     """ "My dex went up to 17": one name that wants a number, and one number that nothing else took."""
+    for piece in row:  # "the shield is a +2"
+        gear = row.previous(piece, "be", "owner", "article", "glue", "correction") if piece.has("figure") else None
+        if (
+            gear
+            and gear.fact
+            and gear.fact.plus
+            and gear.sets
+            and piece.tokens[0].slot == SIGNED
+            and row.following(piece, "glue") is None
+        ):
+            gear.take(book, gear.fact.plus, piece.tokens[0].numbers[0])
+            piece.parts = {"glue"}
     names = [piece for piece in row if piece.named and piece.fact and piece.fact.type == "number"]
     figures = [
         p

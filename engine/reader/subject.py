@@ -110,7 +110,8 @@ class Subject:
         if (attacker := next((b.attacker for b in self.asked_blows if b.attacker is not None), None)) is not None:
             return other(attacker)
         for speaker in self.speakers:
-            hits = any(piece.has("strikes") for piece in self.row.after(speaker.last))
+            verb = next((p for p in self.row.after(speaker.last) if p.has("strikes", "bonus", "penalty")), None)
+            hits = verb is not None and verb.has("strikes")  # not "is he harder to hit?"
             stated = (blow for blow in self.blows.values() if blow.piece.at not in self.candidate.claimed)
             charges = speaker.side == OURS and any(blow.attacker == OURS for blow in stated)
             if speaker.side is not None:

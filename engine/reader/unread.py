@@ -94,7 +94,12 @@ class Audit:
                 return True  # "how much experience ..."
             if not yes_no or is_governed(row, piece) or piece.has("count"):
                 return False
-            if self.candidate.ask.form == COUNTS and piece.fact.type == "flag" and row.following(piece) is None:
+            if (
+                self.candidate.ask.form == COUNTS
+                and piece.fact.type == "flag"
+                and len(piece.tokens) == 1
+                and not row.following(piece)
+            ):
                 return not (piece.fact.role or row.preceded(piece, "be", "me", "he"))  # "is the penalty doubled?"
             weighed = piece.fact.plain or piece.fact.name in self.consulted or self.candidate.ask.form == MAY_DO
             return piece.named or not weighed
@@ -204,7 +209,9 @@ class Audit:
         if familiar == COMMON or acts:
             return True
         describes = lead is not None and lead.has("with", "in", "while", "has", "be", "versus", "by") and not lead.fact
-        return not describes and not word.endswith("ed")
+        # "Under the gatehouse" is a place, however rare the word.
+        placed = lead is not None and lead.has("in", "under") and row.preceded(piece, "definite")
+        return placed or (not describes and not word.endswith("ed"))
 
     def _stands_as_gear(self, piece: Piece, lead: Piece | None) -> bool:
         """The places where even an everyday word is taken for a thing."""
