@@ -28,10 +28,11 @@ def combine(evaluator: "Evaluator", side: str, fact: Fact, outcomes: tuple[Outco
     # `false` for a number says that it does not apply at all, so nothing is added to it.
     if total.value is not False and fact.type in ("number", "dice"):
         total.count_factors_once([o for o in live if o.rule.effect == "bonus"])
-        for effect in IN_ORDER:
-            for outcome in live:
-                if outcome.rule.effect == effect and outcome.state != REPLACED and total.value is not False:
-                    total.apply(outcome)
+        for outcome in sorted(
+            [o for o in live if o.rule.effect in IN_ORDER], key=lambda o: IN_ORDER.index(o.rule.effect)
+        ):
+            if outcome.state != REPLACED and total.value is not False:
+                total.apply(outcome)
     value = total.value if total.doubt is None or total.value is False else total.doubt
     return Result(side, fact.name, value, tuple(total.changes), outcomes)
 
@@ -48,9 +49,9 @@ def _suits(fact: Fact, effect: str, amount: Any) -> bool:
 
 
 def _fault(outcome: Outcome, problem: str) -> Exception:
-    from engine.evaluate import RuleFault
+    from engine.evaluate import fault_in
 
-    return RuleFault(f"rule {outcome.rule.id} in pack {outcome.rule.pack}: {problem}")
+    return fault_in(outcome.rule, problem)
 
 
 class _Total:
@@ -80,6 +81,11 @@ class _Total:
         bases = [o for o in live if o.rule.effect in ("sets", "open")]
         if not bases:
             return False
+        if len(bases) == 1 and bases[0].rule.effect == "sets":  # the usual case, with nothing to weigh
+            self.value, self.doubt = self.amount(bases[0]), bases[0].doubt
+            if self.doubt is None:
+                self.record(bases[0], self.value)
+            return True
 
         def rank(outcome: Outcome) -> tuple[bool, int, bool]:
             return not outcome.rule.otherwise, outcome.rule.layer, outcome.rule.effect == "open"

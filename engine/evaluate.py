@@ -5,9 +5,9 @@ from typing import Any
 
 from engine.combine import combine
 from engine.formula import ArithmeticFault, Scope, work_out
-from engine.model import FOE, LAYERS, MAY, SELF, Expr, Rule, Rulebook, Situation, seen_from, split_key
+from engine.model import FOE, LAYERS, MAY, SELF, Expr, Fact, Rule, Rulebook, Situation, seen_from, split_key
 from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
-from engine.values import Unknown
+from engine.values import Unknown, Value
 
 MOST_RULES_TRIED = 50_000  # in one question; a pack cannot make the program hang
 DEEPEST_QUANTITY = 20
@@ -16,6 +16,10 @@ STATED = "stated"  # the id of a modifier that the question itself gives
 
 class RuleFault(Exception):
     """A pack's rule could not be worked out; the message names it."""
+
+
+def fault_in(rule: Rule, problem: object) -> RuleFault:
+    return RuleFault(f"rule {rule.id} in pack {rule.pack}: {problem}")
 
 
 class Evaluator:
@@ -30,35 +34,74 @@ class Evaluator:
         self.tried = 0
         self.depth = 0
         self._results: dict[str, Result | None] = {}
+        # Most of what a condition reads has no rules behind it and is never varied, so only its value matters.
+        self.bare: dict[str, Any] = dict(book.unstated)
+        for key in (*situation.facts, *(extra.key for extra in situation.extras)):
+            self.bare.pop(key, None)
+        # The assumable keys and the options that each result turned on, and all that were met, in order.
+        self._turns_on: dict[str, frozenset[str]] = {}
+        self._met: list[str] = self.root._met if parent else []
+        self._never: dict[str, dict[str, Outcome]] = {}  # by side and id, the rules not met whatever is assumed
+
+    def assuming(self, key: str, value: Value) -> "Evaluator":
+        """The same situation with one assumption changed. What did not turn on it is not worked out again."""
+        return self._varied(self.situation.having({key: value}), key)
+
+    def with_option(self, name: str) -> "Evaluator":
+        return self._varied(self.situation._replace(options={**self.situation.options, name: True}), name)
+
+    def _varied(self, situation: Situation, changed: str) -> "Evaluator":
+        other = Evaluator(self.book, situation)
+        other.bare, other._results, other._never = dict(self.bare), dict(self._results), self._never
+        for key, causes in self._turns_on.items():
+            if changed in causes:
+                del other._results[key]
+            else:
+                other._turns_on[key] = causes
+        return other
 
     def value(self, key: str) -> Any:
-        return self.result(key).value
+        return self.bare[key] if key in self.bare else self.result(key).value
 
     def result(self, key: str) -> Result:
         """`key` is a fact's name, or MAY and a name, after the prefix of its creature."""
+        if found := self._results.get(key):
+            if key in self._turns_on:
+                self._met += self._turns_on[key]
+            return found
         side, name = split_key(key)
         fact = self.book.facts.get(name)
-        if fact and fact.scene:
-            side, key = SELF, name
-        if found := self._results.get(key):
-            return found
+        if side and fact and fact.scene:
+            return self.result(name)
+        root, met = self.root, self._met
         if key in self._results:
             raise RuleFault(f"the rules for {name} depend on themselves")
-        if self.root.depth > DEEPEST_QUANTITY:
+        if root.depth > DEEPEST_QUANTITY:
             raise RuleFault(
                 f"the rules for {name} depend on themselves, or on others more than {DEEPEST_QUANTITY} deep"
             )
+        before = len(met)
+        if fact and fact.assumed:
+            met.append(key)
         self._results[key] = None
-        self.root.depth += 1
+        root.depth += 1
         try:
-            found = self._results[key] = self._work_out(side, name)
+            found = self._results[key] = self._work_out(side, name, fact)
         except RecursionError as error:  # deep formulas in deep quantities, each within its own limit
             raise RuleFault(f"the rules for {name} nest too deeply") from error
         finally:
-            self.root.depth -= 1
+            root.depth -= 1
             if self._results[key] is None:
                 del self._results[key]
+        if len(met) > before:
+            met[before:] = self._turns_on[key] = frozenset(met[before:])
+        elif not found.outcomes:
+            self.bare[key] = found.value
         return found
+
+    def is_stated(self, key: str) -> bool:
+        self._met.append(key)
+        return key in self.situation.facts
 
     def is_on(self, name: str) -> bool:
         option = self.book.options[name]
@@ -68,12 +111,11 @@ class Evaluator:
     def scope(self, side: str = SELF, uses: list[Result] | None = None) -> "CreatureScope":
         return CreatureScope(self, side, [] if uses is None else uses)
 
-    def _work_out(self, side: str, name: str) -> Result:
+    def _work_out(self, side: str, name: str, fact: Fact | None) -> Result:
         key = side + name
         if key in self.situation.facts:
             return Result(side, name, self.situation.facts[key])
         outcomes = self.contest(side, name) if name in self.book.by_answer or self.situation.extras else ()
-        fact = self.book.facts.get(name)
         if fact is None:
             return Result(side, name, Unknown(), (), outcomes)
         result = combine(self, side, fact, outcomes) if outcomes else None
@@ -90,11 +132,14 @@ class Evaluator:
 
     def contest(self, side: str, name: str) -> tuple[Outcome, ...]:
         """Each candidate's condition and overrides. The order of rules in a pack plays no part."""
-        rules = self.book.by_answer.get(name, ()) + self._stated(side + name)
+        rules = self.book.by_answer.get(name, ())
+        if self.situation.extras:
+            rules += self._stated(side + name)
         self.root.tried += len(rules)
         if self.root.tried > MOST_RULES_TRIED:
             raise RuleFault(f"the rules for {name} take more than {MOST_RULES_TRIED:,} steps")
-        outcomes = {rule.id: self._condition(side, rule) for rule in rules}
+        scope, never = CreatureScope(self, side, []), self._never.setdefault(side, {})
+        outcomes = {rule.id: never.get(rule.id) or self._condition(rule, scope) for rule in rules}
         settled: set[str] = set()
         for outcome in outcomes.values():
             if outcome.state != NOT_MET:
@@ -105,7 +150,7 @@ class Evaluator:
         try:
             return work_out(node, scope)
         except ArithmeticFault as error:
-            raise RuleFault(f"rule {rule.id} in pack {rule.pack}: {error}") from error
+            raise fault_in(rule, error) from error
 
     def _stated(self, key: str) -> tuple[Rule, ...]:
         return tuple(
@@ -115,21 +160,27 @@ class Evaluator:
             if extra.key == key
         )  # fmt: skip
 
-    def _condition(self, side: str, rule: Rule) -> Outcome:
-        outcome = Outcome(rule)
+    def _condition(self, rule: Rule, scope: "CreatureScope") -> Outcome:
+        outcome, before = Outcome(rule), len(self._met)
         if rule.option:
             self.root.options_tried.add(rule.option)
+            self._met += (rule.option, self.book.options[rule.option].part_of)
             if not self.is_on(rule.option):
                 outcome.state = NOT_MET
                 return outcome
-        scope = CreatureScope(self, side, outcome.uses)
-        for part in rule.when[1:] if rule.when[0] == "and" else (rule.when,):
-            holds = self.formula(rule, part, scope)
-            if isinstance(holds, Unknown):
-                outcome.state, outcome.doubt = UNDECIDED, outcome.doubt | holds
-            elif not holds:
-                outcome.state, outcome.failed, outcome.doubt = NOT_MET, part, None
-                break
+        scope.uses, when = outcome.uses, rule.when
+        try:
+            for part in when[1:] if when[0] == "and" else (when,):
+                holds = work_out(part, scope)
+                if holds.__class__ is Unknown:
+                    outcome.state, outcome.doubt = UNDECIDED, outcome.doubt | holds
+                elif not holds:
+                    outcome.state, outcome.failed, outcome.doubt = NOT_MET, part, None
+                    if len(self._met) == before:
+                        self._never[scope.side][rule.id] = outcome
+                    break
+        except ArithmeticFault as error:
+            raise fault_in(rule, error) from error
         return outcome
 
     def _override(self, outcome: Outcome, outcomes: Mapping[str, Outcome], settled: set[str]) -> None:
@@ -157,6 +208,7 @@ class CreatureScope(Scope):
     def __init__(self, evaluator: Evaluator, side: str, uses: list[Result]) -> None:
         self.evaluator = evaluator
         self.tables = evaluator.book.tables
+        self.bare = evaluator.bare
         self.side = side
         self.uses = uses
         self.so_far: Any = None  # what a formula calls `value`
@@ -165,15 +217,18 @@ class CreatureScope(Scope):
         return name if self.evaluator.book.facts[name].scene else seen_from(self.side, role) + name
 
     def value(self, role: str, name: str) -> Any:
+        key = (seen_from(self.side, role) if role else self.side) + name
+        if key in self.bare:
+            return self.bare[key]
         if name == "value":
             return Unknown() if self.so_far is None else self.so_far
-        result = self.evaluator.result(seen_from(self.side, role) + name)
+        result = self.evaluator.result(key)
         if result.outcomes:
             self.uses.append(result)
         return result.value
 
     def given(self, role: str, name: str) -> bool:
-        return self.key(role, name) in self.evaluator.situation.facts
+        return self.evaluator.is_stated(self.key(role, name))
 
     def barred(self, role: str, name: str) -> bool:
         """Only a bar known to hold counts: nobody is asked to prove that they may."""

@@ -41,10 +41,13 @@ def work_out(node: Expr, scope: Scope) -> Any:
     if kind == "const":
         return node[1]
     if kind == "sign":
-        left, right = work_out(node[2], scope), work_out(node[3], scope)
+        left, right = work_out(node[2], scope), node[3][1] if node[3][0] == "const" else work_out(node[3], scope)
         if isinstance(left, Unknown) or isinstance(right, Unknown):
             return _doubt((left, right))
-        return _guarded(SIGNS[node[1]], left, right)
+        return left == right if node[1] == "==" else _guarded(SIGNS[node[1]], left, right)
+    if kind == "not":
+        value = work_out(node[1], scope)
+        return value if isinstance(value, Unknown) else not value
     if kind in ("and", "or"):
         deciding, doubt = kind == "or", None
         for part in node[1:]:
@@ -66,8 +69,6 @@ def work_out(node: Expr, scope: Scope) -> Any:
     values = [work_out(part, scope) for part in (node[3:] if kind == "suppose" else children(node))]
     if (doubt := _doubt(values)) is not None:
         return doubt
-    if kind == "not":
-        return not values[0]
     if kind == "negate":
         return _guarded(SIGNS["-"], 0, values[0])
     if kind == "table":
@@ -92,13 +93,13 @@ def walk(node: Expr) -> Iterator[Expr]:
 def add(left: Any, right: Any) -> Any:
     if isinstance(left, Dice) and type(right) is int and left.times == 1:
         return left._replace(plus=add(left.plus, right))
-    return _arithmetic(operator.add)(left, right)
+    return _sum(left, right)
 
 
 def multiply(left: Any, right: Any) -> Any:
     if isinstance(left, Dice) and type(right) is int and abs(left.times * right) <= LARGEST_RESULT:
         return left._replace(times=left.times * right)
-    return _arithmetic(operator.mul)(left, right)
+    return _product(left, right)
 
 
 def _dice(number: int, sides: int) -> Dice:
@@ -152,6 +153,7 @@ def _cell(table: Any, keys: list[Any]) -> Any:
     return (parse_fraction(table) or table) if isinstance(table, str) else table
 
 
+_sum, _product = _arithmetic(operator.add), _arithmetic(operator.mul)
 SIGNS: dict[str, Callable[..., Any]] = {
     "+": add,
     "-": lambda left, right: add(left, -right),

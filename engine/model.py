@@ -1,6 +1,7 @@
 """A rulebook: everything the packs declare for one ruleset. docs/packs.md describes each field's meaning."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from engine.values import Value
@@ -211,6 +212,7 @@ class Rulebook(NamedTuple):
     cancelled_by: Mapping[str, tuple[str, ...]]
     consulted: frozenset[str]  # the facts that some rule reads or rules on
     reach: Mapping[str, frozenset[str]]  # for each question, the keys that its rules could consult
+    unstated: Mapping[str, Value]  # by key, the defaults that no rule can change and no answer mentions
     options: Mapping[str, Option]
     sources: Mapping[str, Source]
     examples: tuple[Example, ...]
@@ -239,6 +241,7 @@ class Situation(NamedTuple):
         return self._replace(facts={**self.facts, **changes})
 
 
+@lru_cache(maxsize=4096)
 def split_key(key: str) -> tuple[str, str]:
     side, dot, name = key.rpartition(".")
     return side + dot, name

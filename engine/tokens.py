@@ -80,18 +80,19 @@ def _figure(kind: str, text: str, start: int, end: int) -> Token:
 
 def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = False) -> list[Token]:
     typed, tokens, at = cut(line, slots), [], 0
+    texts = [token.text for token in typed]
     while at < len(typed):
         for length in range(min(LONGEST_SPELLING, len(typed) - at), 0, -1):
-            run = typed[at : at + length]
-            if (words := spellings.get(" ".join([token.text for token in run]))) is not None:
-                place = {"start": run[0].start, "end": run[-1].end}
+            if (words := spellings.get(" ".join(texts[at : at + length]))) is not None:
+                place = {"start": typed[at].start, "end": typed[at + length - 1].end}
                 tokens += [_word(word)._replace(**place) for word in words]  # type: ignore[arg-type]
                 break
         else:
             base, apostrophe, ending = typed[at].text.partition("'")
             if base and apostrophe:  # orc's, we'll
                 words = spellings.get(base, (base,)) + spellings.get("'" + ending, ("'" + ending,))
-                tokens += [_word(w)._replace(start=run[0].start, end=run[0].end, capital=run[0].capital) for w in words]
+                whole = typed[at]
+                tokens += [_word(w)._replace(start=whole.start, end=whole.end, capital=whole.capital) for w in words]
             else:
                 tokens.append(typed[at])
         at += length

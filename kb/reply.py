@@ -1,5 +1,7 @@
 """What the program says back. One shape serves the screen and `--json`."""
 
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 SCHEMA = 1
@@ -61,6 +63,22 @@ class TraceLine(NamedTuple):
     layer: str = ""
 
 
+class Trace:
+    """Lines that are put into words when first read. Most answers are never asked `why`."""
+
+    def __init__(self, write: Callable[[], tuple[TraceLine, ...]]) -> None:
+        self._lines = cache(write)
+
+    def __iter__(self) -> Iterator[TraceLine]:
+        return iter(self._lines())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Trace | tuple) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+
 class Table(NamedTuple):
     title: str
     columns: tuple[str, ...]
@@ -85,13 +103,14 @@ class Reply(NamedTuple):
     remarks: tuple[str, ...] = ()  # further sentences: "This round: no attacks, no spells, no running."
     readings: tuple[Reading, ...] = ()
     tables: tuple[Table, ...] = ()
-    trace: tuple[TraceLine, ...] = ()  # every candidate rule; `why` shows it
+    trace: Iterable[TraceLine] = ()  # every candidate rule; `why` shows it
 
     def to_json(self) -> dict[str, object]:
         fields = {name: _plain(value) for name, value in self._asdict().items()}
         fields["citations"] = [_citation(citation) for citation in self.citations]
-        if self.status != "done":
-            del fields["trace"]  # long, so only `why` carries it
+        del fields["trace"]
+        if self.status == "done":  # long, so only `why` carries it
+            fields["trace"] = _plain(tuple(self.trace))
         return {"schema": SCHEMA, **fields}
 
 

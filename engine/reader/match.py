@@ -22,22 +22,22 @@ class Match(NamedTuple):
 
 
 def find(tokens: Sequence[Token], start: int, lexicon: Lexicon, among: Container[str]) -> Iterator[Match]:
-    growing = [Match(start, "")]
+    growing: list[tuple[int, str, tuple[int, ...], int]] = [(start, "", (), PHRASE)]
     while growing:
-        end, key, figures, cost, _ = growing.pop()
+        end, key, figures, cost = growing.pop()
         if end == len(tokens):
             continue
         token = tokens[end]
         ways = [(token.key, (), 0)] if not token.slot else list(_ways(token, tokens[end - 1] if end else None))
         for word, numbers, strain in ways:
-            longer = Match(end + 1, f"{key} {word}" if key else word, figures + numbers, cost + strain)
-            if longer.key in among:
-                yield longer
-            if longer.key in lexicon.beginnings:
-                growing.append(longer)
+            longer = f"{key} {word}" if key else word
+            if longer in among:
+                yield Match(end + 1, longer, figures + numbers, cost + strain)
+            if longer in lexicon.beginnings:
+                growing.append((end + 1, longer, figures + numbers, cost + strain))
         if key and token.key in lexicon.skippable and tokens[end - 1].key not in lexicon.skippable:
             before_figure = end + 1 < len(tokens) and tokens[end + 1].slot == NUMBER  # "THAC0 of a 4 HD monster"
-            growing.append(Match(end + 1, key, figures, cost + STRAINED * before_figure))
+            growing.append((end + 1, key, figures, cost + STRAINED * before_figure))
 
 
 def _ways(token: Token, previous: Token | None) -> Iterator[tuple[str, tuple[int, ...], int]]:

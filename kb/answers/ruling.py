@@ -130,9 +130,6 @@ class Ruling:
             self._forbidden()
         return self.sheet.finished(reply._replace(steps=reply.steps if self.ask.form in (VALUE, EQUALS) else ()))
 
-    def _again(self, situation: Situation) -> Any:
-        return decide(Evaluator(self.book, situation), self.ask)[0]
-
     def _assumptions(self) -> tuple[tuple[str, ...], str]:
         """Those that mattered, and how the result varies with one that has several values."""
         assumed, details = [], []
@@ -143,7 +140,7 @@ class Ruling:
             if beside_the_point or (self.ask.form == MAY_DO and fact.type != "flag"):
                 continue
             tried = [v for v in fact.vary or ((True, False) if fact.type == "flag" else ()) if v != fact.default]
-            others = [(value, self._again(self.situation.having({key: value}))) for value in tried]
+            others = [(value, decide(self.evaluator.assuming(key, value), self.ask)[0]) for value in tried]
             if others and all(isinstance(result, Unknown) or result == self.value for _, result in others):
                 continue
             assumed.append(("foe: " if key.startswith(FOE) and not fact.always else "") + fact.assumed)
@@ -159,8 +156,8 @@ class Ruling:
 
     def _errata(self) -> None:
         used = {(result.side, result.name) for _, result in self.result.family()}
-        for example in self.book.examples:
-            for side in (SELF, FOE) if example.erratum_when else ():
+        for example in [each for each in self.book.examples if each.erratum_when]:
+            for side in (SELF, FOE):
                 if (side, example.question) in used and example.erratum_when:
                     asks_value = any(node[0] == "name" and node[2] == "value" for node in walk(example.erratum_when))
                     scope = self.evaluator.scope(side)
@@ -173,7 +170,7 @@ class Ruling:
         for name in sorted(self.evaluator.options_tried):
             option = self.book.options[name]
             if option.kind == "other_reading" and not self.evaluator.is_on(name):
-                other = self._again(self.situation._replace(options={**self.situation.options, name: True}))
+                other = decide(self.evaluator.with_option(name), self.ask)[0]
                 if not isinstance(other, Unknown) and other != self.value:
                     result = plain(self.fact or Fact(""), other, bool(self.fact and self.fact.signed))
                     self.sheet.note("other_reading", f"{result}, if {option.label} (option {name})")

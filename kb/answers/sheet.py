@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from engine.evaluate import Evaluator
+from engine.evaluate import Evaluator, RuleFault
 from engine.formula import walk
 from engine.model import ALLY, FOE, LAYERS, SELF, Fact, Rule, Tabulation, seen_from, split_key
 from engine.trace import CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
 from engine.values import Dice, Unknown, is_number
 from engine.wording import fill, plain, shown
-from kb.reply import MOST_CITATIONS, Citation, NotCounted, Note, Plain, Reply, Step, Table, TraceLine
+from kb.reply import MOST_CITATIONS, Citation, NotCounted, Note, Plain, Reply, Step, Table, Trace, TraceLine
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
@@ -45,6 +45,9 @@ class Sheet:
         self.notes: dict[Note, None] = {}
 
     def words(self, template: str, side: str = SELF) -> str:
+        if "{" not in template:
+            return template
+
         def look_up(key: str) -> tuple[Fact, Any] | None:
             role, name = split_key(key)
             value = self.evaluator.value(seen_from(side, role) + name)
@@ -93,7 +96,7 @@ class Sheet:
                 ),
                 remarks=tuple(dict.fromkeys(remarks)),
                 tables=tuple(dict.fromkeys(tables)),
-                trace=tuple(self._line(depth, used, outcome) for depth, used in family for outcome in used.outcomes),
+                trace=Trace(lambda: self._trace(family)),
             )
         )
 
@@ -174,6 +177,12 @@ class Sheet:
         return whose + (
             shown(fact, value) if isinstance(value, bool) else f"{fact.label} is {plain(fact, value) or 'none'}"
         )
+
+    def _trace(self, family: list[tuple[int, Result]]) -> tuple[TraceLine, ...]:
+        try:
+            return tuple(self._line(depth, used, outcome) for depth, used in family for outcome in used.outcomes)
+        except RuleFault as error:  # in a fact that only a label or a reason mentions
+            return (TraceLine(0, "", "A pack is at fault", UNDECIDED, str(error)),)
 
     def _line(self, depth: int, result: Result, outcome: Outcome) -> TraceLine:
         rule = outcome.rule

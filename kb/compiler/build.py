@@ -1,13 +1,12 @@
 """Packs to rulebooks. A user's broken pack is reported and left out; a broken built-in one is an error."""
 
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.model import MAY, Rulebook
+from engine.model import FOE, MAY, SELF, Rulebook
 from engine.verdict import keys_read
 from kb.compiler.declarations import Declarations
-from kb.compiler.packfile import LISTED_SECTIONS, NAMED_SECTIONS, Entry, Pack
+from kb.compiler.packfile import LISTED_SECTIONS, NAMED_SECTIONS, Entry, Pack, parse_toml
 from kb.compiler.rules import Rules
 from kb.compiler.vocabulary import Vocabulary
 from kb.errors import PackError
@@ -25,7 +24,7 @@ class Builder:
                 self.problems.append(str(error))
         self.passages = set()
         for path in texts:
-            text = tomllib.loads(path.read_text("utf-8"))
+            text = parse_toml(path.read_text("utf-8"))
             self.passages |= {f"{text['id']}#{passage['id']}" for passage in text.get("passage", ())}
 
     def rulesets(self) -> dict[str, str]:
@@ -86,6 +85,12 @@ class Builder:
             consulted=frozenset(
                 name for rule in rules.rules.values() for _, name in (*rule.reads, ("", rule.answers.removeprefix(MAY)))
             ),
+            unstated={
+                side + name: fact.default
+                for name, fact in declared.facts.items()
+                if fact.default is not None and not fact.assumed and name not in rules.by_answer
+                for side in ((SELF,) if fact.scene else (SELF, FOE))
+            },
             options=declared.options,
             sources=declared.sources,
             examples=rules.examples,

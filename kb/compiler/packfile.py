@@ -3,6 +3,7 @@
 import difflib
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,6 +19,9 @@ MOST_DOTS = 100  # on one line
 NAMED_SECTIONS = ("ruleset", "source", "fact", "question", "factor", "table", "option", "feature")
 LISTED_SECTIONS = ("rule", "phrase", "example", "default")
 KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
+
+# Each ruling or taught word compiles its ruleset again, and the other packs have not changed. Never alter the result.
+parse_toml = lru_cache(maxsize=512)(tomllib.loads)
 
 
 def likely(word: object, among: Collection[str]) -> str:
@@ -128,7 +132,7 @@ def _read(path: Path) -> dict[str, Any]:
         # tomllib takes quadratic time and memory over a long dotted key.
         if any(line.count(".") > MOST_DOTS for line in text.split("\n")):
             raise PackError(path, f"a line may hold at most {MOST_DOTS} dots")
-        data = tomllib.loads(text)
+        data = parse_toml(text)
     except OSError as error:
         raise PackError(path, error.strerror or str(error)) from error
     except UnicodeDecodeError as error:

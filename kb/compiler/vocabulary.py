@@ -1,11 +1,13 @@
 """The words of every declaration, gathered into the lexicon that drives the reader and completion."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
 
 from engine.formula import walk
 from engine.model import GRAMMAR, Cue, Expr, Fact, Lexicon, Sense
 from engine.parse import FormulaError, parse
-from engine.tokens import NUMBER, SIGNED, SLOTS, cut, tokenize
+from engine.tokens import NUMBER, SIGNED, SLOTS, Token, cut, tokenize
 from kb.compiler.declarations import Declarations, choices
 from kb.compiler.packfile import Entry, Pack
 from kb.compiler.patterns import PatternError, Patterns
@@ -32,6 +34,8 @@ class Vocabulary:
         own = [pack for pack in packs if pack.applies_to(ruleset)]
         for pack in own:
             self._lists_and_spellings(pack)
+        self._joined = {pair for variant in self.spellings for pair in pairwise(variant.split())}
+        self._alone = cache(lambda word: tokenize(word, self.spellings, slots=True))
         inside = [k for p in own for c in ("article", "my", "his", "its") for k in self.keys(p.table("grammar"), c)]
         self.skippable = frozenset(inside)
         for pack in packs:
@@ -80,8 +84,16 @@ class Vocabulary:
         if self.made > MOST_PHRASES_IN_ALL:
             entry.fail(key, f"the packs may make at most {MOST_PHRASES_IN_ALL:,} phrases in all")
 
+    def _tokens(self, phrase: str) -> list[Token]:
+        """Thousands of phrases share few words, and a word reads the same anywhere unless a spelling joins it on."""
+        words = phrase.lower().split(" ")
+        simple = phrase.isascii() and all(word.isalpha() or word in SLOTS for word in words)
+        if simple and self._joined.isdisjoint(pairwise(words)):
+            return [token for word in words for token in self._alone(word)]
+        return self._alone(phrase)
+
     def key_of(self, entry: Entry, key: str, phrase: str) -> str:
-        tokens = tokenize(phrase, self.spellings, slots=True)
+        tokens = self._tokens(phrase)
         if len(tokens) > LONGEST_PHRASE:
             entry.fail(key, f"a phrase may have at most {LONGEST_PHRASE} words")
         for token in tokens:
