@@ -1,5 +1,6 @@
 """Live rules to one value: a base, then bonuses, multipliers, conversions and limits."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from engine.formula import ArithmeticFault, add, multiply
@@ -116,7 +117,7 @@ class _Total:
         for outcome in (o for o in bonuses if o.rule.factor):
             factor = self.evaluator.book.factors.get(outcome.rule.factor)
             own = [o for o in sure if o.rule.factor == outcome.rule.factor]
-            shared = self.shared_bonuses() if factor and factor.shared else []
+            shared = self.shared_bonuses if factor and factor.shared else []
             rivals = own + [o for o in shared if o.rule.factor == outcome.rule.factor]
             best = max(rivals, key=lambda o: o.rule.layer, default=outcome)
             if best.rule.layer <= outcome.rule.layer:
@@ -127,6 +128,7 @@ class _Total:
             if best is not outcome:
                 outcome.state, outcome.by, outcome.doubt = REPLACED, best.rule, None
 
+    @cached_property
     def shared_bonuses(self) -> list[Outcome]:
         """The bonuses on the other half of the same attack."""
         if not self.fact.shares:

@@ -38,10 +38,11 @@ class Evaluator:
         self.bare: dict[str, Any] = dict(book.unstated)
         for key in (*situation.facts, *(extra.key for extra in situation.extras)):
             self.bare.pop(key, None)
-        # The assumable keys and the options that each result turned on, and all that were met, in order.
-        self._turns_on: dict[str, frozenset[str]] = {}
+        # The assumable keys and the options met so far, and those that each result and each unmet rule turned on.
         self._met: list[str] = self.root._met if parent else []
-        self._never: dict[str, dict[str, Outcome]] = {}  # by side and id, the rules not met whatever is assumed
+        self._turns_on: dict[str, frozenset[str]] = {}
+        self._unmet: dict[str, list[tuple[Outcome, list[str]]]] = {}
+        self._still_unmet: dict[str, dict[str, Outcome]] = {}  # by side and id; carried over when varied
 
     def assuming(self, key: str, value: Value) -> "Evaluator":
         """The same situation with one assumption changed. What did not turn on it is not worked out again."""
@@ -52,12 +53,16 @@ class Evaluator:
 
     def _varied(self, situation: Situation, changed: str) -> "Evaluator":
         other = Evaluator(self.book, situation)
-        other.bare, other._results, other._never = dict(self.bare), dict(self._results), self._never
+        if self._still_unmet or not self._unmet:  # already a variation, which keeps no full account of causes
+            return other
+        other.bare, other._results = dict(self.bare), dict(self._results)
         for key, causes in self._turns_on.items():
             if changed in causes:
                 del other._results[key]
-            else:
-                other._turns_on[key] = causes
+        other._still_unmet = {
+            side: {outcome.rule.id: outcome for outcome, causes in unmet if changed not in causes}
+            for side, unmet in self._unmet.items()
+        }
         return other
 
     def value(self, key: str) -> Any:
@@ -100,7 +105,8 @@ class Evaluator:
         return found
 
     def is_stated(self, key: str) -> bool:
-        self._met.append(key)
+        if key not in self.bare:
+            self._met.append(key)
         return key in self.situation.facts
 
     def is_on(self, name: str) -> bool:
@@ -138,8 +144,9 @@ class Evaluator:
         self.root.tried += len(rules)
         if self.root.tried > MOST_RULES_TRIED:
             raise RuleFault(f"the rules for {name} take more than {MOST_RULES_TRIED:,} steps")
-        scope, never = CreatureScope(self, side, []), self._never.setdefault(side, {})
-        outcomes = {rule.id: never.get(rule.id) or self._condition(rule, scope) for rule in rules}
+        scope, known = CreatureScope(self, side, []), self._still_unmet.get(side, {})
+        unmet = self._unmet.setdefault(side, [])
+        outcomes = {rule.id: known.get(rule.id) or self._condition(rule, scope, unmet) for rule in rules}
         settled: set[str] = set()
         for outcome in outcomes.values():
             if outcome.state != NOT_MET:
@@ -160,24 +167,24 @@ class Evaluator:
             if extra.key == key
         )  # fmt: skip
 
-    def _condition(self, rule: Rule, scope: "CreatureScope") -> Outcome:
+    def _condition(self, rule: Rule, scope: "CreatureScope", unmet: list[tuple[Outcome, list[str]]]) -> Outcome:
         outcome, before = Outcome(rule), len(self._met)
         if rule.option:
             self.root.options_tried.add(rule.option)
             self._met += (rule.option, self.book.options[rule.option].part_of)
             if not self.is_on(rule.option):
                 outcome.state = NOT_MET
+                unmet.append((outcome, self._met[before:]))
                 return outcome
         scope.uses, when = outcome.uses, rule.when
         try:
             for part in when[1:] if when[0] == "and" else (when,):
-                holds = work_out(part, scope)
+                holds = scope.value(part[1], part[2]) if part[0] == "name" else work_out(part, scope)
                 if holds.__class__ is Unknown:
                     outcome.state, outcome.doubt = UNDECIDED, outcome.doubt | holds
                 elif not holds:
                     outcome.state, outcome.failed, outcome.doubt = NOT_MET, part, None
-                    if len(self._met) == before:
-                        self._never[scope.side][rule.id] = outcome
+                    unmet.append((outcome, self._met[before:]))
                     break
         except ArithmeticFault as error:
             raise fault_in(rule, error) from error

@@ -26,6 +26,7 @@ LIBRARY = "library.sqlite"
 class Shelf:
     def __init__(self, home: Path, spellings: Callable[[], Mapping[str, str]] = dict, folder: Path = FOLDER) -> None:
         self._home = home
+        self._library = home / LIBRARY
         self._spellings = spellings
         self._folder = folder
         self.bookmark: tuple[str, str] | None = None  # the first and last passages that were last read
@@ -107,7 +108,7 @@ class Shelf:
     def store(self) -> "Store":
         from corpus.store import Store
 
-        store = Store(self._home / LIBRARY)
+        store = Store(self._library)
         # After an upgrade. If the library is busy or read-only, the old links serve until next time.
         with suppress(LibraryError):
             if store.has_stale_links(self.texts.stamp(FINGERPRINTS)):
@@ -120,7 +121,7 @@ class Shelf:
 
     def _copy_of(self, ref: str) -> "Copy | None":
         with suppress(OSError):
-            if (self._home / LIBRARY).exists():
+            if self._library.exists():
                 return self.store.copy_of(ref)
         return None
 
