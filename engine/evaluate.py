@@ -22,24 +22,31 @@ def fault_in(rule: Rule, problem: object) -> RuleFault:
     return RuleFault(f"rule {rule.id} in pack {rule.pack}: {problem}")
 
 
+class Tally:
+    """What an evaluator shares with those that it starts for a supposition."""
+
+    def __init__(self) -> None:
+        self.assumed: dict[str, None] = {}  # keys whose printed assumption was consulted, in order
+        self.options_tried: set[str] = set()
+        self.met: list[str] = []  # assumable keys and options, as they are consulted
+        self.tried = 0
+        self.depth = 0
+
+
 class Evaluator:
     """Answers any number of questions about one situation, working each quantity out once."""
 
     def __init__(self, book: Rulebook, situation: Situation, parent: "Evaluator | None" = None) -> None:
         self.book = book
         self.situation = situation
-        self.root: Evaluator = parent.root if parent else self
-        self.assumed: dict[str, None] = {}  # keys whose printed assumption was consulted, in order
-        self.options_tried: set[str] = set()
-        self.tried = 0
-        self.depth = 0
+        self.tally: Tally = parent.tally if parent else Tally()
+        self.assumed, self.options_tried, self._met = self.tally.assumed, self.tally.options_tried, self.tally.met
         self._results: dict[str, Result | None] = {}
         # Most of what a condition reads has no rules behind it and is never varied, so only its value matters.
         self.bare: dict[str, Any] = dict(book.unstated)
         for key in (*situation.facts, *(extra.key for extra in situation.extras)):
             self.bare.pop(key, None)
-        # The assumable keys and the options met so far, and those that each result and each unmet rule turned on.
-        self._met: list[str] = self.root._met if parent else []
+        # The assumable keys and the options that each result, and each rule that was not met, turned on.
         self._turns_on: dict[str, frozenset[str]] = {}
         self._unmet: dict[str, list[tuple[Outcome, list[str]]]] = {}
         self._still_unmet: dict[str, dict[str, Outcome]] = {}  # by side and id; carried over when varied
@@ -78,10 +85,10 @@ class Evaluator:
         fact = self.book.facts.get(name)
         if side and fact and fact.scene:
             return self.result(name)
-        root, met = self.root, self._met
+        tally, met = self.tally, self._met
         if key in self._results:
             raise RuleFault(f"the rules for {name} depend on themselves")
-        if root.depth > DEEPEST_QUANTITY:
+        if tally.depth > DEEPEST_QUANTITY:
             raise RuleFault(
                 f"the rules for {name} depend on themselves, or on others more than {DEEPEST_QUANTITY} deep"
             )
@@ -89,13 +96,13 @@ class Evaluator:
         if fact and fact.assumed:
             met.append(key)
         self._results[key] = None
-        root.depth += 1
+        tally.depth += 1
         try:
             found = self._results[key] = self._work_out(side, name, fact)
         except RecursionError as error:  # deep formulas in deep quantities, each within its own limit
             raise RuleFault(f"the rules for {name} nest too deeply") from error
         finally:
-            root.depth -= 1
+            tally.depth -= 1
             if self._results[key] is None:
                 del self._results[key]
         if len(met) > before:
@@ -130,7 +137,7 @@ class Evaluator:
         doubt = result.value if result and isinstance(result.value, Unknown) else None
         if doubt is None and fact.default is not None:
             if fact.assumed:
-                self.root.assumed[key] = None
+                self.assumed[key] = None
             return Result(side, name, fact.default, (), outcomes)
         if fact.ask and (doubt is None or not (doubt.open or doubt.refusals or doubt.missing)):
             doubt = Unknown(missing=(key,))
@@ -141,8 +148,8 @@ class Evaluator:
         rules = self.book.by_answer.get(name, ())
         if self.situation.extras:
             rules += self._stated(side + name)
-        self.root.tried += len(rules)
-        if self.root.tried > MOST_RULES_TRIED:
+        self.tally.tried += len(rules)
+        if self.tally.tried > MOST_RULES_TRIED:
             raise RuleFault(f"the rules for {name} take more than {MOST_RULES_TRIED:,} steps")
         scope, known = CreatureScope(self, side, []), self._still_unmet.get(side, {})
         unmet = self._unmet.setdefault(side, [])
@@ -170,7 +177,7 @@ class Evaluator:
     def _condition(self, rule: Rule, scope: "CreatureScope", unmet: list[tuple[Outcome, list[str]]]) -> Outcome:
         outcome, before = Outcome(rule), len(self._met)
         if rule.option:
-            self.root.options_tried.add(rule.option)
+            self.options_tried.add(rule.option)
             self._met += (rule.option, self.book.options[rule.option].part_of)
             if not self.is_on(rule.option):
                 outcome.state = NOT_MET

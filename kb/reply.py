@@ -1,7 +1,7 @@
 """What the program says back. One shape serves the screen and `--json`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 SCHEMA = 1
@@ -67,10 +67,14 @@ class Trace:
     """Lines that are put into words when first read. Most answers are never asked `why`."""
 
     def __init__(self, write: Callable[[], tuple[TraceLine, ...]]) -> None:
-        self._lines = cache(write)
+        self._write = write
+
+    @cached_property
+    def _lines(self) -> tuple[TraceLine, ...]:
+        return self._write()
 
     def __iter__(self) -> Iterator[TraceLine]:
-        return iter(self._lines())
+        return iter(self._lines)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Trace | tuple) and tuple(self) == tuple(other)

@@ -69,9 +69,9 @@ def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collect
     def in_core(place: _Place) -> bool:
         return not place.pieces.isdisjoint(core)
 
-    choices = [[place for phrase in places.keys() & group for place in places[phrase]] for group in cue.groups]
-    if not all(choices):
+    if any(group.isdisjoint(places) for group in cue.groups):
         return None
+    choices = [[place for phrase in places.keys() & group for place in places[phrase]] for group in cue.groups]
     chosen: list[_Place] = []
     spare = [[place for phrase in places.keys() & group for place in places[phrase]] for group in cue.optional]
     for options in (*sorted(choices, key=len), *spare):

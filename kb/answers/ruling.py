@@ -1,5 +1,6 @@
 """One question about one situation, ruled on: a value, an open point, a missing fact, or silence."""
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from engine.combine import CONFLICT
@@ -156,7 +157,7 @@ class Ruling:
 
     def _errata(self) -> None:
         used = {(result.side, result.name) for _, result in self.result.family()}
-        for example in [each for each in self.book.examples if each.erratum_when]:
+        for example in filter(attrgetter("erratum_when"), self.book.examples):
             for side in (SELF, FOE):
                 if (side, example.question) in used and example.erratum_when:
                     asks_value = any(node[0] == "name" and node[2] == "value" for node in walk(example.erratum_when))
