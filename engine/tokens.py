@@ -18,7 +18,7 @@ TOKEN = re.compile(
     |(?P<ordinal>[0-9]{1,3}(?:st|nd|rd|th)(?![a-z]))
     |(?P<signed>(?:\+\ ?|-|(?<=[a-z]\ )-\ (?=[0-9]{1,2}(?:$|[,.?;)]|\ to\ )))
         [0-9]{1,6}(?![0-9]|st|nd|rd|th|d[0-9]|/[0-9]))
-    |(?P<number>[0-9]{1,9}(?:\.[0-9]{1,3}(?![0-9]))?)
+    |(?P<number>[0-9]{1,3}(?:,[0-9]{3}){1,2}(?![0-9])|[0-9]{1,9}(?:\.[0-9]{1,3}(?![0-9]))?)
     |(?P<word>[^\W0-9_]+(?:'[a-z]{1,2}(?![a-z]))?)
     |(?P<mark>\S)""",
     re.VERBOSE,
@@ -62,7 +62,7 @@ def cut(line: str, slots: bool = False) -> list[Token]:
             if not joins:
                 tokens.append(Token(text, text, start, end))
         else:
-            tokens.append(_figure(str(kind), text.replace(" ", ""), start, end))
+            tokens.append(_figure(str(kind), text.replace(" ", "").replace(",", ""), start, end))
     return tokens
 
 
@@ -90,7 +90,7 @@ def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = 
         else:
             base, apostrophe, ending = typed[at].text.partition("'")
             if base and apostrophe:  # orc's, we'll
-                words = spellings.get(base, (base,)) + spellings.get("'" + ending, ("'" + ending,))
+                words = spellings.get(base, (base,)) + spellings.get("' " + ending, ("'" + ending,))
                 whole = typed[at]
                 tokens += [_word(w)._replace(start=whole.start, end=whole.end, capital=whole.capital) for w in words]
             else:

@@ -32,6 +32,7 @@ class Candidate(NamedTuple):
     yes_no: bool = False
     of_foe: bool = False
     weak: bool = False
+    remembers: bool = False  # its cue needs a fact from the line before
 
 
 def factors_of(piece: Piece, book: Rulebook) -> list[str]:

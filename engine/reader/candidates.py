@@ -15,11 +15,13 @@ MOST_CUES_TRIED = 4
 SHORT_LINE = 6  # pieces
 
 
-def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candidate]:
+def candidates(scanned: Scan, clause: Clause, book: Rulebook, remembered: Sequence[str]) -> Iterator[Candidate]:
     row = scanned.row
     if not row:
         return
-    cues = matching_cues(scanned, book, {piece.at for piece in clause.core})
+    cues = matching_cues(
+        scanned, book, {piece.at for piece in clause.core}, remembered if clause.form == YES_NO else ()
+    )
     flags = [asked for asked in cues if book.facts[asked.cue.question].type == "flag"]
     figures = [asked for asked in cues if book.facts[asked.cue.question].type != "flag"]
     if clause.form == YES_NO:
@@ -38,7 +40,7 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook) -> Iterator[Candid
 def _cued(asked: Asked, core: Sequence[Piece], row: Row, yes_no: bool) -> Candidate:
     ask = Ask(VALUE, asked.cue.question, asked.cue.positive)
     focus = [row[at] for at in sorted(asked.tagged)]
-    return Candidate(ask, core, asked.claimed, focus, yes_no, asked.cue.of_foe, asked.cue.weak)
+    return Candidate(ask, core, asked.claimed, focus, yes_no, asked.cue.of_foe, asked.cue.weak, asked.remembers)
 
 
 def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
@@ -57,9 +59,21 @@ def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], 
         yield candidate
     if not (clause.head and clause.head.has("can")):
         yield from comparisons(row, clause.core, figures, book)
+    yield from _flags_asked_after(row, clause, flags)
     yield from _general(row, clause, figures, book)
     if clause.head is None and not flags:
         yield from filter(None, [may(row, clause, bare=True)])
+
+
+def _flags_asked_after(row: Row, clause: Clause, flags: list[Asked]) -> Iterator[Candidate]:
+    """ "He wants to attack twice. Can he?": the cue stands before the asking words."""
+    permission = may(row, clause)
+    if permission and len(permission.core) > len(clause.core):
+        inside = {piece.at for piece in permission.core}
+        for asked in (asked for asked in flags[:MOST_CUES_TRIED] if asked.claimed and asked.claimed <= inside):
+            candidate = _cued(asked, permission.core, row, True)
+            ask = candidate.ask._replace(positive=candidate.ask.positive == permission.ask.positive)
+            yield candidate._replace(ask=ask, claimed=asked.claimed | permission.claimed)
 
 
 def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
@@ -88,9 +102,11 @@ def _fragment(row: Row, clause: Clause, cues: list[Asked], flags: list[Asked], b
             yield _cued(asked, [piece for piece in core if abs(piece.at - end.at) <= 2], row, False)
     if verdict or row[-1].asking:
         asking = clause._replace(core=row.segment_of(verdict) if verdict else last)
-        yield from (with_polarity(each, row, asking) for each in _general(row, asking, figures * asserts, book))
+        general = (*_flags_asked_after(row, asking, flags), *_general(row, asking, figures * asserts, book))
+        yield from (with_polarity(each._replace(weak=not (verdict or asserts)), row, asking) for each in general)
     if not figures:
-        yield from (_cued(asked, [], row, asked in flags) for asked in cues if asked.cue.weak)
+        core = last if row[-1].asking and row[-1].has("strikes") else []
+        yield from (_cued(asked, core, row, asked in flags) for asked in cues if asked.cue.weak)
     counted = any(piece.figure and piece.sets and not piece.is_noun for piece in row)
     if row[-1].asking and not (verdict or strong or counted):
         yield from filter(None, [may(row, clause._replace(core=last), bare=True)])

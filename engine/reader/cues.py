@@ -14,6 +14,7 @@ class Asked(NamedTuple):
     claimed: frozenset[int]  # the pieces whose words it used up
     tagged: frozenset[int]  # the pieces that it needed as facts
     rank: tuple[int, ...]
+    remembers: bool
 
 
 class _Place(NamedTuple):
@@ -22,9 +23,12 @@ class _Place(NamedTuple):
     is_tag: bool
 
 
-def matching_cues(scanned: Scan, book: Rulebook, core: Collection[int]) -> list[Asked]:
+def matching_cues(scanned: Scan, book: Rulebook, core: Collection[int], remembered: Collection[str]) -> list[Asked]:
     """Best first, and each question once for each polarity."""
     places = _places(scanned, book)
+    for tag in remembered:
+        if tag in book.lexicon.cue_phrases:
+            places.setdefault(tag, [_Place(frozenset([-1]), frozenset(), True)])
     found = []
     for number in sorted({n for phrase in places for n in book.lexicon.cue_phrases[phrase]}):
         cue = book.lexicon.cues[number]
@@ -47,7 +51,7 @@ def _places(scanned: Scan, book: Rulebook) -> dict[str, list[_Place]]:
         for match in find(scanned.tokens, start, lexicon, lexicon.cue_phrases):
             last = owner.get(match.end - 1, first)
             splits = (_is_solid(first) and start != first.first) or (_is_solid(last) and match.end <= last.last)
-            if not splits:
+            if not splits and not last.has("denial"):
                 pieces = frozenset(range(first.at, last.at + 1))
                 places.setdefault(match.key, []).append(_Place(frozenset(range(start, match.end)), pieces, False))
     for piece in scanned.row:
@@ -80,18 +84,20 @@ def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collect
             chosen.append(max(free, key=lambda place: (in_core(place), len(place.tokens), max(place.tokens))))
         elif len(chosen) < len(choices):
             return None
+    remembers = any(not place.pieces for place in chosen[: len(choices)])
+    if not any(place.pieces and not place.is_tag for place in chosen) and remembers:
+        return None
     words = [place for place in chosen if not place.is_tag]
     claimed = frozenset(at for place in words for at in place.pieces)
     tagged = frozenset(at for place in chosen if place.is_tag for at in place.pieces)
     # With no asking clause, the words nearest the end are the question, and words far apart do not belong together.
     last = max(scanned.row[at].segment for at in claimed or tagged)
-    near = [p for p in chosen if (in_core(p) if core else scanned.row[max(p.pieces)].segment == last) or p.is_tag]
+    near = [p for p in chosen if p.is_tag or (in_core(p) if core else scanned.row[max(p.pieces)].segment == last)]
     inside = any(map(in_core, [place for place in chosen[: len(choices)] if not place.is_tag] or chosen))
     # In "what AC does it have to hit", the word after "what" is the thing asked for.
     pointed = any(
         at in core and scanned.row[at].has("jargon") and scanned.row.preceded(scanned.row[at], "wh") for at in claimed
     )
     score = sum(len(place.tokens) for place in near)
-    return Asked(
-        cue, claimed, tagged, (not cue.weak, inside, pointed, 0 if inside else last, score, len(near) - len(chosen))
-    )
+    rank = (not remembers, not cue.weak, inside, pointed, 0 if inside else last, score, len(near) - len(chosen))
+    return Asked(cue, claimed, tagged, rank, remembers)

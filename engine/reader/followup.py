@@ -4,15 +4,35 @@ from collections.abc import Collection
 from typing import Any
 
 from engine.model import FOE, Rulebook, split_key
-from engine.reader.asks import COUNTS, MAY_DO, Candidate, factors_of, is_governed
+from engine.reader.asks import COUNTS, MAY_DO, VALUE, Candidate, factors_of, is_governed
 from engine.reader.cast import Cast
-from engine.reader.clause import FRAGMENT, Clause
+from engine.reader.clause import FRAGMENT, YES_NO, Clause
 from engine.reader.mentions import other
 from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading, Unread
 from engine.reader.statements import SCENE, out_of_range
 from engine.tokens import NUMBER, ORDINAL, SIGNED
 
+HOLLOW = (
+    "wh",
+    "define",
+    "asks",
+    "be",
+    "it",
+    "he",
+    "me",
+    "my",
+    "his",
+    "article",
+    "glue",
+    "more",
+    "change",
+    "in",
+    "with",
+    "preposition",
+    "versus",
+    "without",
+)
 ALONE, AMENDS, EITHER = "alone", "amends", "either"
 
 
@@ -62,8 +82,25 @@ def _newcomers(row: Row, previous: Reading) -> list[Piece]:
 def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Candidate | None:
     """The last question again, for a line that only adds or changes facts."""
     ask = previous.ask
-    if ask is None or not row or clause.form != FRAGMENT or any(piece.has("lookup", "elsewhere") for piece in row):
+    if ask is None or not row or any(piece.has("lookup", "elsewhere") for piece in row):
         return None
+    if clause.form != FRAGMENT:
+        # "What is it if he charges?", "does it still count?"
+        same_form = (clause.form == YES_NO) == (ask.form != VALUE or book.facts[ask.question].type == "flag")
+        words = (*HOLLOW, "counts", "gets", "jargon") if ask.form == COUNTS else HOLLOW
+        hollow = all(
+            piece.rulesets or (piece.fact and is_governed(row, piece)) or (piece.has(*words) and not piece.fact)
+            for piece in clause.core
+        )
+        if not (same_form and hollow and any(map(_tells, row))):
+            return None
+        return Candidate(
+            ask,
+            (),
+            frozenset(piece.at for piece in clause.core if not piece.fact and not piece.has("not", "without")),
+            (),
+            clause.form == YES_NO,
+        )
     if not (any(map(_tells, row)) or row.continues or row[0].has("with", "not", "he", "me")):
         return None
     free = [piece for piece in row if not is_governed(row, piece) and not piece.is_noun]

@@ -13,9 +13,10 @@ def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[s
     if not exact:
         return [name for name in preferred if any(name in piece.rulesets for piece in pieces)][:1]
     if not wants_comparison(row):
-        exact = [piece for piece in exact if piece in clause.core] or exact
+        near = [piece for piece in exact if clause.core and piece.sentence == clause.core[0].sentence]
+        exact = [piece for piece in exact if piece in clause.core] or near or exact
         if not any(row.preceded(piece, "and", "versus", skipping=("in",)) for piece in exact[1:]):
-            exact = exact[-1:]  # "we moved from 1e to 2e"
+            exact = [piece for piece in exact if not row.preceded(piece, "from")][:1] or exact[:1]  # "from 1e to 2e"
     return list(dict.fromkeys(piece.rulesets[0] for piece in exact))
 
 

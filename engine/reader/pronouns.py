@@ -56,8 +56,10 @@ class _Search:
         return self._it() if word.has("it", "its") else self._he()
 
     def _it(self) -> int | None:
-        if self.mention.verb is None and not self.mention.owns and self.word.has("dummy") and not self._acts():
-            return None  # "is it allowed", "make it"
+        if self.mention.verb is None and not self.mention.owns and self.word.has("dummy"):
+            used = self.row.preceded(self.word, "with") and not self.row.followed(self.word, "uses")
+            if used or not self._acts():
+                return None  # "can I use it", "is it allowed"
         if THEIRS in self.sides or self.speaker or self.mention.verb:
             return THEIRS
         return self.latest.side if self.latest else self.last or OURS
@@ -88,4 +90,17 @@ class _Search:
     def _acts(self) -> bool:
         between = ("be", "glue", "has", "in", "not", "change", "uses", "article", "gets")
         verb: Piece | None = self.row.following(self.word, *between)
-        return bool(verb and (verb.has("strikes", "needs") or (verb.fact and not verb.fact.scene)))
+        return bool(
+            verb
+            and (verb.has("strikes", "needs") or (verb.fact and not verb.fact.scene and not self._is_the_thing(verb)))
+        )
+
+    def _is_the_thing(self, piece: Piece) -> bool:
+        """ "It's only a buckler"."""
+        return (
+            self.word.has("dummy")
+            and bool(piece.fact and piece.fact.gear)
+            and self.row.followed(self.word, "be")
+            and not self.row.preceded(piece, "in", "with", skipping=("article",))
+            and not piece.figure
+        )

@@ -24,7 +24,7 @@ from engine.reader.owners import Owners
 from engine.reader.pieces import English
 from engine.reader.reading import Reading
 from engine.reader.scan import Scan
-from engine.reader.statements import Statements, negations
+from engine.reader.statements import Statements, guesses, negations
 from engine.reader.unread import Audit
 
 Characters = Mapping[str, Mapping[str, Any]]
@@ -45,10 +45,10 @@ class Reader:
             yield answer
             return
         amendment = amended(row, self.clause, self.book, previous) if previous else None
-        for candidate in candidates(self.scanned, self.clause, self.book):
+        for candidate in candidates(self.scanned, self.clause, self.book, previous.tags() if previous else ()):
             if candidate.weak and amendment:
                 break
-            how = continuity(row, candidate, previous)
+            how = AMENDS if candidate.remembers else continuity(row, candidate, previous)
             reading = self._read(candidate, previous if how == AMENDS else None)
             asked = asked or not any(word.asking for word in reading.unread)
             yield reading
@@ -74,7 +74,9 @@ class Reader:
         said = Statements(
             book, self._with_saved(carried_facts(row, book, earlier, cast, candidate, inherited), cast, earlier)
         )
-        said.read(row, owners, (claimed - self._telling(candidate, consulted)) | extras.silenced, negated)
+        said.read(
+            row, owners, (claimed - self._telling(candidate, consulted)) | extras.silenced | guesses(row), negated
+        )
         audit = Audit(
             row, book, self.clause, candidate, claimed | extras.used | negated.keys(), consulted, self.english
         )
@@ -87,6 +89,7 @@ class Reader:
             options={**earlier.options, **{p.option: (p.at in negated) == p.has("off") for p in row if p.option}},
             unread=(*audit.unread(), *(() if extras.stated else carried_unread(row, earlier, negated))),
             problems=(*said.problems, *extras.problems),
+            story=audit.passed_over(),
             wanted=tuple(said.wanted),
             known=cast.known(),
             phrases=tuple(piece.key for piece in row if piece.sets and " " in piece.key),

@@ -30,6 +30,7 @@ class Reading(NamedTuple):
     wanted: tuple[tuple[int, str], ...] = ()  # facts named without a value
     known: tuple[Known, ...] = ()
     phrases: tuple[str, ...] = ()
+    story: tuple[str, ...] = ()  # unknown words of the last sentence that were let pass
     supposed: tuple[str, ...] = ()  # facts that the question only asked about
     repairs: tuple[str, ...] = ()
     continued: bool = False  # it builds on the line before
@@ -37,6 +38,10 @@ class Reading(NamedTuple):
 
     def key(self, slot: int, name: str) -> str:
         return {self.subject: SELF, other(self.subject): FOE, THIRD: ALLY, SCENE: SELF}[slot] + name
+
+    def tags(self) -> list[str]:
+        """Its figures as a cue names them, so that "does he hit now?" still has its roll."""
+        return [f"@{name}" for held in self.slots for name, value in held.items() if type(value) is int]
 
     def situation(self, options: Mapping[str, bool]) -> Situation:
         facts = {self.key(slot, name): value for slot, held in enumerate(self.slots) for name, value in held.items()}

@@ -60,6 +60,7 @@ def scan(
     _mark_counts(row, book)
     _mark_singled_out(row, book)
     _join_loose_figure(row, book)
+    _mark_ordinal(row, book)
     return Scan(tokens, row, repairs)
 
 
@@ -145,6 +146,20 @@ def _mark_counts(row: Row, book: Rulebook) -> None:
                     other.has("colour", "of", "article", "glue") or (other.fact and not other.has("strikes"))
                 ):
                     break
+
+
+def _mark_ordinal(row: Row, book: Rulebook) -> None:
+    """ "My paladin just made 8th"."""
+    fact = book.features.get("reader", {}).get("ordinal")
+    if fact and not any(fact in dict(piece.sets) for piece in row) and any(piece.is_noun for piece in row):
+        lone = [
+            p
+            for p in row
+            if p.has("figure") and p.tokens[0].slot == ORDINAL and p.tokens[0].numbers[0] > 2 and not row.following(p)
+        ]
+        for piece in lone if len(lone) == 1 and not row.preceded(lone[0], "article") else ():
+            piece.parts = set()
+            piece.take(book, fact, piece.tokens[0].numbers[0])
 
 
 def _mark_singled_out(row: Row, book: Rulebook) -> None:

@@ -47,6 +47,14 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
     return negated
 
 
+def guesses(row: Row) -> set[int]:
+    """ "Plate and shield. I wrote down AC 0": a figure that is only someone's answer to the question."""
+    if not any(piece.sets and piece.fact and piece.fact.introduces for piece in row):
+        return set()
+    stated = (piece for piece in row if piece.fact and piece.fact.states)
+    return {piece.at for piece in stated if row.preceded(piece, "reported", skipping=("article", "be", "it", "he"))}
+
+
 def _is_definite(row: Row, piece: Piece) -> bool:
     """ "Without the shield" takes away a shield that was mentioned; "no shield" contradicts it."""
     return row.followed(piece, *BEFORE_A_NOUN, "uses", "with") or len(piece.tokens) > 1
@@ -88,8 +96,13 @@ class Statements:
                 fact, slot = self.book.facts[split_key(key)[1]], self._slot(side, key)
                 if piece.at in negated:
                     self._deny(slot, fact, value, piece, negated[piece.at])
-                elif place == 0 or piece.figure or fact.name not in self.slots[slot] or not fact.values:
+                elif place == 0 or not self._is_implied(slot, fact, value):
                     self._state(slot, fact, value, piece)
+
+    def _is_implied(self, slot: int, fact: Fact, value: Any) -> bool:
+        """ "Arrows" suggests a bow, but does not overrule a weapon that was named."""
+        vague = value in fact.values and fact.values[value].vague
+        return bool(fact.values) and fact.name in self.slots[slot] and (vague or (slot, fact.name) in self._said)
 
     def _slot(self, side: int, key: str) -> int:
         role, name = split_key(key)
@@ -98,6 +111,12 @@ class Statements:
         return THIRD if role == ALLY else other(side) if role == FOE else side
 
     def _state(self, slot: int, fact: Fact, value: Any, piece: Piece) -> None:
+        # "Oops, it's AC 5" mends the AC that was given, whoever "it" is.
+        elsewhere = (
+            fact.role and slot < THIRD and fact.name not in self.slots[slot] and fact.name in self.slots[other(slot)]
+        )
+        if elsewhere and self.row[0].has("correction") and (other(slot), fact.name) not in self._said:
+            slot = other(slot)
         facts, earlier = self.slots[slot], self._said.get((slot, fact.name))
         if problem := out_of_range(fact, value, piece.text):
             self.problems.append(problem)

@@ -147,6 +147,7 @@ class Subject:
     def _is_only_a_target(self) -> bool:
         """ "Prone goblin, to hit?": all that is said of it bears on attacks against it."""
         own = [self.row[at] for at, tie in self.ties.items() if tie == (FIRM, THEIRS) and not self.row[at].is_noun]
+        own = [piece for piece in own if piece.fact and not piece.fact.scene]
         bearing = (
             p.fact and FOE + p.fact.name in self.consulted and not p.fact.action and leaning(p) == DEFENDER for p in own
         )

@@ -45,6 +45,13 @@ class Audit:
         another = candidate.yes_no or candidate.weak or any(self.row.preceded(piece, "wh") for piece in strays)
         return [*self._runs(strays, another), *self._runs(blockers, False)]
 
+    def passed_over(self) -> tuple[str, ...]:
+        """The story words of the last sentence."""
+        last = (
+            piece for piece in self.row if piece.sentence == self.row[-1].sentence and piece.at not in self.accounted
+        )
+        return tuple(piece.text for piece in last if piece.is_unknown)
+
     def _runs(self, pieces: list[Piece], asking: bool) -> list[Unread]:
         """Neighbouring unread words are one thing: "Amulet of Vorn"."""
         runs: list[list[Piece]] = []
@@ -74,8 +81,11 @@ class Audit:
         row = self.row
         if piece.has("thing", "figure") or not (piece.key or self.english(piece.tokens[0].text)):
             return False
-        if piece not in self.clause.core:
-            return bool(self.clause.core)
+        asking = self.clause.core or (
+            row.segment_of(row[max(self.candidate.claimed)]) if self.candidate.claimed else row
+        )
+        if piece not in asking:
+            return not piece.has("narrow")
         if any(other.is_noun and row.followed(other, "article", "relative") for other in row.before(piece)):
             return True  # "an orc that I can hear"
         lead = next(
@@ -92,6 +102,8 @@ class Audit:
         if piece.fact:
             if self.row.preceded(piece, "wh") and piece.fact.name not in self.ruled_on:
                 return True  # "how much experience ..."
+            if self.candidate.weak and not yes_no and piece.has("strikes") and piece is row[-1]:
+                return True  # "still a hit?"
             if not yes_no or is_governed(row, piece) or piece.has("count"):
                 return False
             if (
@@ -181,19 +193,27 @@ class Audit:
         return piece.is_unknown and not self._is_story(piece)
 
     def _is_colour(self, piece: Piece) -> bool:
+        """A number in a piece of story. One that stands alone in a list, or beside a fact, may be meant as a score."""
         row, figure = self.row, piece.figure
-        if figure is None or figure.slot == SIGNED:
-            return self._is_idle_figure(piece)
-        if self._is_idle_figure(piece) or row.followed(piece, "unknown"):
+        if self._is_idle_figure(piece) or row.preceded(piece, "reported", skipping=("article", "be", "it", "glue")):
             return True
-        told = row.preceded(piece, "unknown", "colour", "glue", skipping=("article", "preposition"))
-        return told and piece.segment not in self.stating
+        if figure is None or figure.slot == SIGNED:
+            return False
+        beside = (row.previous(piece, "be", "at", "of", "article"), row.following(piece))
+        if any(other and other.fact and not other.is_noun and (other.named or other.fact.gear) for other in beside):
+            return False
+        return any(
+            not other.fact and other.has("unknown", "colour", "glue", "has", "jargon", "counts", "for")
+            for other in row.segment_of(piece)
+        )
 
     def _is_story(self, piece: Piece) -> bool:
         row, word = self.row, piece.tokens[0].text
         familiar = self.english(word)
         lead = row.previous(piece, "unknown", "glue", "figure", "of", *BEFORE_A_NOUN)
-        if not familiar or self._stands_as_gear(piece, lead) or self._befalls_gear(piece):
+        if not familiar and not self._is_jargon_of_the_day(piece, lead):
+            return False
+        if self._stands_as_gear(piece, lead) or self._befalls_gear(piece):
             return False
         segment = row.segment_of(piece)
         if self.candidate.yes_no and any(p.has("jargon") and p.at not in self.accounted for p in segment):
@@ -212,6 +232,13 @@ class Audit:
         # "Under the gatehouse" is a place, however rare the word.
         placed = lead is not None and lead.has("in", "under") and row.preceded(piece, "definite")
         return placed or (not describes and not word.endswith("ed"))
+
+    def _is_jargon_of_the_day(self, piece: Piece, lead: Piece | None) -> bool:
+        """ "The VTT said miss", "pbp question": no English word, but in a stretch that states nothing."""
+        governed = lead is not None and lead.has("with", "in", "while", "has", "be", "versus", "by", "and")
+        segment = self.row.segment_of(piece)
+        told = any(other.rulesets or other.has("reported") for other in segment)
+        return told and not governed and piece.segment not in self.stating
 
     def _stands_as_gear(self, piece: Piece, lead: Piece | None) -> bool:
         """The places where even an everyday word is taken for a thing."""

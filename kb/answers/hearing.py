@@ -90,6 +90,10 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
         return None
     reading = reading._replace(missing=ruling.missing)
     moved = any(change.amount for change in ruling.result.changes)
+    if ruling.value == 0 and type(ruling.value) is int and reading.story and not _has_bearing(book, reading):
+        # "+0" when nothing that was understood bears on it: the story words were the point of the question.
+        unread = (*unread, *(Unread(word, -1, -1) for word in reading.story))
+        base = base._replace(unread=tuple(word.text for word in unread))
     if unread:
         provisional = "" if isinstance(ruling.value, Unknown) else f"without that: {ruling.headline()}"
         return Heard(base._replace(summary=_about(unread), detail=provisional), reading, moved)
@@ -124,6 +128,13 @@ def _is_no_question(reader: Reader, reading: Reading, ruling: Ruling, has_unread
     head = reader.clause.head
     defining = head is not None and head.has("define") and not reading.known and not reading.continued
     return not described and (has_unread or (defining and bool(ruling.missing or (ruling.fact and ruling.fact.signed))))
+
+
+def _has_bearing(book: Rulebook, reading: Reading) -> bool:
+    facts = (book.facts[name] for held in reading.slots for name in held)
+    return bool(reading.extras) or any(
+        fact.gear or not (fact.plain or fact.action) or fact.range or (fact.values and fact.action) for fact in facts
+    )
 
 
 def _unvalued(book: Rulebook, reading: Reading, situation: Situation) -> str:

@@ -58,7 +58,7 @@ class Vocabulary:
         for phrase, senses in list(self.phrases.items()):
             # "Grabbed by" is only a word without a figure in a game that has no rule for "grabbed".
             unruled = " " in phrase and all(sense.kind in ("thing", "stranger") for sense in senses)
-            if unruled and any(sense.sets for word in phrase.split() for sense in self.phrases.get(word, ())):
+            if unruled and any(sense.sets for word in phrase.split() for sense in self._unless_a_blow(word)):
                 del self.phrases[phrase]
         splits = (phrase.split() for phrase in (*self.phrases, *mentions))
         beginnings = frozenset(" ".join(keys[:end]) for keys in splits for end in range(1, len(keys)))
@@ -69,6 +69,11 @@ class Vocabulary:
             phrases, beginnings, cue_phrases, tuple(self.cues), self.spellings, self.skippable, self.words,
             tuple(sorted(self.suggestions)),
         )  # fmt: skip
+
+    def _unless_a_blow(self, word: str) -> tuple[Sense, ...]:
+        """Knowing "shot" is not knowing "called shot"."""
+        senses = self.phrases.get(word, ())
+        return () if Sense("strikes") in senses else senses
 
     def expanded(self, entry: Entry, key: str, pattern: str) -> list[str]:
         """A pattern that is all optional gives the empty phrase too."""
