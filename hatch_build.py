@@ -1,5 +1,6 @@
 """Puts the compiled built-in packs in the wheel, so that the very first answer is as quick as any other."""
 
+import os
 import subprocess
 import sys
 from tempfile import TemporaryDirectory
@@ -12,7 +13,9 @@ class Precompile(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._folder = TemporaryDirectory()
         if version != "editable":
-            subprocess.run([sys.executable, "-Bm", "kb.precompile", self._folder.name], cwd=self.root, check=True)
+            # The working folder would not do: pipx keeps it off the path.
+            environment = os.environ | {"PYTHONPATH": self.root}
+            subprocess.run([sys.executable, "-PBm", "kb.precompile", self._folder.name], env=environment, check=True)
             build_data["force_include"][self._folder.name] = "kb/compiled"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
