@@ -33,6 +33,7 @@ class Token(NamedTuple):
     slot: str = ""
     numbers: tuple[int, ...] = ()
     capital: bool = False
+    hyphen: bool = False  # a hyphen ties it to the next word
 
 
 def stem(word: str) -> str:
@@ -54,7 +55,16 @@ def cut(line: str, slots: bool = False) -> list[Token]:
     for found in TOKEN.finditer(lower):
         kind, text, (start, end) = found.lastgroup, found.group(), found.span()
         if kind == "word":
-            tokens.append(Token(text, stem(text), start, end, capital=plain[start].isupper()))
+            tokens.append(
+                Token(
+                    text,
+                    stem(text),
+                    start,
+                    end,
+                    capital=plain[start].isupper(),
+                    hyphen=lower[end : end + 1] == "-" and lower[end + 1 : end + 2].isalpha(),
+                )
+            )
         elif kind == "slot":
             tokens.append(Token(text, text if slots else "*", start, end))
         elif kind == "mark" or "." in text:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.evaluate import RuleFault
 from engine.model import Rulebook, Situation
 from engine.reader.asks import COUNTS, MAY_DO, VALUE, Ask
-from engine.reader.games import other_game, rulesets_named, wants_comparison
+from engine.reader.games import other_game, reads_as_well, rulesets_named, wants_comparison
 from engine.reader.read import Reader
 from engine.reader.reading import Reading
 from engine.reader.scan import scan
@@ -212,7 +212,8 @@ class Lawyer:
             reader,
             *(self.reader(line, talk, ruleset) for ruleset in self.rulesets if ruleset != reader.book.ruleset),
         ]
-        others = [h for r in readers[1:] if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
+        fitting = [other for other in readers[1:] if reads_as_well(other.row, other.book, reader.row)]
+        others = [h for r in fitting if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
         if heard:
             others = [other for other in others if other.substantial and (other.is_settled or not heard.is_settled)]
         others = [other for other in others if other.is_settled] or others

@@ -93,7 +93,7 @@ class Cast:
             (
                 p
                 for p in self.row.before(mention.first)
-                if p.has("strikes") or not (p.fact or p.has("article", "glue", "colour"))
+                if p.has("strikes") or not ((p.fact and not p.fact.action) or p.has("article", "glue", "colour"))
             ),
             None,
         )
@@ -111,7 +111,14 @@ class Cast:
         if before is None and after and after.has("and") and row.followed(after, "subject_only"):
             return True
         ours = any(piece.has("our") for piece in row[max(first.at - 3, 0) : first.at + 1])
-        return ours and any(piece.has("myself") and row.followed(piece, "be", "has") for piece in row)
+        friend = first.has("name") and not first.saved and before is None and not row.followed(mention.last, "strikes")
+        selves = (piece for piece in row if piece.has("myself") and row.followed(piece, "be", "has", "strikes"))
+        # "I'm playing Borin" and "I have Borin on full defense" are about Borin.
+        return (ours or friend) and any(
+            any(p.fact for p in row.after(piece))
+            and not any(p.has("name") and not ours and not row.preceded(p, "strikes") for p in row.after(piece))
+            for piece in selves
+        )
 
     def _is(self, creature: Creature, traits: set[str], nouns: dict[str, str], names: set[str]) -> bool:
         if "me" in traits or "ally" in traits:

@@ -45,6 +45,10 @@ def _is_subordinate(row: Row, piece: Piece) -> bool:
 
 
 def _tag(row: Row) -> Piece | None:
+    trailing = [piece for piece in row[-3:] if piece.rulesets or piece.has("in", "for")]
+    row = (
+        Row(row[: -len(trailing)]) if trailing and trailing == row[-len(trailing) :] else row
+    )  # "is that right for 2e?"
     last = row[-1] if len(row) > 2 else None
     if last and last.has("tag") and (last.segment != row[-2].segment or last.asking or len(last.tokens) > 1):
         return last

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from engine.model import FOE, Rulebook, split_key
+from engine.model import ATTACKER, FOE, Rulebook, split_key
 from engine.reader.asks import COUNTS, MAY_DO, VALUE, Candidate, factors_of, is_governed
 from engine.reader.cast import Cast
 from engine.reader.clause import FRAGMENT, YES_NO, Clause
@@ -32,6 +32,7 @@ HOLLOW = (
     "preposition",
     "versus",
     "without",
+    "can",
 )
 ALONE, AMENDS, EITHER = "alone", "amends", "either"
 
@@ -97,7 +98,9 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
         return Candidate(
             ask,
             (),
-            frozenset(piece.at for piece in clause.core if not piece.fact and not piece.has("not", "without")),
+            frozenset(
+                piece.at for piece in clause.core if not (piece.fact or piece.is_noun or piece.has("not", "without"))
+            ),
             (),
             clause.form == YES_NO,
         )
@@ -144,10 +147,20 @@ def carried_facts(
     """What is still so from the lines before."""
     slots = [dict(facts) for facts in previous.slots]
     dropped: set[str] = set()
-    if previous.ask and previous.ask.form == MAY_DO and (candidate.focus or not inherited):
+    if (
+        previous.ask
+        and previous.ask.form == MAY_DO
+        and (candidate.focus or not inherited)
+        and not any(piece.has("rather") for piece in row)
+    ):
         dropped |= {*previous.ask.deeds, *previous.supposed}  # asked about, not done
     if any(piece.has("instead") for piece in row) and any(piece.fact and piece.fact.action for piece in row):
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action}
+    if any(piece.has("strikes") and piece.fact and not piece.fact.plain and piece.fact.role for piece in row):
+        for facts in slots:  # "and if I shoot him?" is another kind of attack
+            for name in [name for name in facts if book.facts[name].always and book.facts[name].role == ATTACKER]:
+                if book.facts[name].type == "choice":
+                    del facts[name]
     for facts in (slots[previous.subject], slots[SCENE]):
         for name in [name for name in dropped if facts.get(name) is True]:
             del facts[name]

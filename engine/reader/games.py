@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.model import Rulebook
 from engine.reader.clause import Clause
 from engine.reader.pieces import Row
 
@@ -31,3 +32,17 @@ def wants_comparison(row: Row) -> bool:
     """ "Compare active and full defense" is about one game's rules, not about several games."""
     words = [piece for piece in row if piece.has("compare")]
     return any(len(word.tokens) > 1 for word in words) or (bool(words) and sum(bool(piece.sets) for piece in row) < 2)
+
+
+def reads_as_well(row: Row, book: Rulebook, first: Row) -> bool:
+    """Another game may take a line over only if it has rules for the terms of art that the first game found in it."""
+    terms = [
+        piece
+        for piece in first
+        if piece.sets and piece.fact and piece.fact.action and piece.fact.type == "choice" and not piece.fact.gear
+    ]
+    ruled = [piece for piece in row if piece.fact and piece.fact.name in book.consulted]
+    return all(
+        any(p.tokens[0].start <= term.tokens[0].start and p.tokens[-1].end >= term.tokens[-1].end for p in ruled)
+        for term in terms
+    )

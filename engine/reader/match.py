@@ -80,7 +80,10 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
         if _is_plus(tokens, start):
             # "chain +1 shield": the plus goes with what follows, if it can go either way.
             items = [match for match in found[start + 1] if _takes_plus(match, book)]
-            options += [match._replace(plus=token.numbers[0], cost=match.cost - 1) for match in items]
+            options += [
+                match._replace(plus=token.numbers[0], cost=match.cost - 1 - PHRASE * (token.numbers[0] > 0))
+                for match in items
+            ]
         choice = min(options, key=lambda match: (match.cost + best[match.end][0], -match.end))
         best[start] = choice.cost + best[choice.end][0], choice
     chosen, at = [], 0

@@ -1,6 +1,6 @@
 """Unknown words that are creatures: "Borin", "the beholder". One counts only where a creature would stand."""
 
-from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, English, Piece, Row
+from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, English, Piece, Row
 
 VERBS = ("be", "has", "asks", "strikes", "owner", "can", "uses", "gets", "loses", "relative", "with", "needs")
 
@@ -44,6 +44,10 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
             "strikes", "versus", "by", "can", "asks", "name_follows", "before_a_creature"
         )
         return not before_gear and ((placed and (capital or not previous.is_noun)) or (capital and not previous.fact))
+    if capital and following and not word.text.endswith(("ing", "ed", "ly")):
+        acts = following.fact.action and not following.fact.gear if following.fact else _is_verb(following)
+        if acts and following.tokens[0].text.endswith(("s", "ed")) and english(word.text) != COMMON:
+            return True  # "Wendel retreats"
     described = following is not None and (following.has("in", "article", "unknown") or following.is_noun)
     if in_a_list and piece.opener == ",":
         return (

@@ -15,7 +15,7 @@ def may(row: Row, clause: Clause, bare: bool = False) -> Candidate | None:
     deeds = [piece for piece in actions if _is_deed(row, piece)]
     if not deeds and (core != clause.core or not (clause.head and clause.head.has("can"))):
         deeds = actions
-    if not deeds or (not verbs and sum(bool(piece.fact) for piece in core) < 2):
+    if not deeds or (not verbs and sum(len(piece.sets) or piece.named for piece in core) < 2):
         return None
     positive = sum(piece.has("forbidden") for piece in verbs) % 2 == 0
     claimed = frozenset(piece.at for piece in core if piece in verbs or piece.has("stacks"))

@@ -95,7 +95,7 @@ def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
     piece.extra = "" if piece.sets else piece.extra
     if match.plus is not None:
         piece.take(book, plus_of(senses, book), match.plus)
-    if piece.parts - {"thing", "stranger", "glue", "enchanted"}:
+    if piece.parts - {"thing", "stranger", "glue", "enchanted", "part"}:
         piece.parts -= {"thing", "stranger"}
     if piece.fact or piece.option or piece.factor or piece.rulesets:
         piece.parts -= {

@@ -120,7 +120,7 @@ class Ties(dict[int, Tie]):
     def _closest(self, piece: Piece, mention: Mention | None) -> Tie | None:
         if piece.tokens[0].text == "(":
             mention = mention or self.mentions.at.get(piece.at - 1)
-        if owner := mention or self._cast_upon(piece):
+        if owner := mention or self._cast_upon(piece) or self._done_to(piece):
             return Tie(FIRM, owner.side)
         if piece.possessive == "my":
             return Tie(FIRM, OURS)
@@ -141,6 +141,21 @@ class Ties(dict[int, Tie]):
             if following.has("strikes") or not passes:
                 break
         return None
+
+    def _done_to(self, piece: Piece) -> Mention | None:
+        """In "Brom tripped the orc" it is the orc that is down."""
+        fact, victim = piece.fact, self.row.following(piece, "article")
+        if (
+            not fact
+            or fact.type != "flag"
+            or fact.action
+            or fact.role
+            or fact.plain
+            or piece.at - 1 not in self.mentions.at
+        ):
+            return None
+        is_verb = len(piece.tokens) == 1 and piece.tokens[0].text.endswith(("ed", "s"))
+        return self.mentions.at.get(victim.at) if victim and is_verb and not victim.has("his", "my", "its") else None
 
     def _cast_upon(self, piece: Piece) -> Mention | None:
         """In "casts curse on the orcs" the spell's effect is on the orcs."""

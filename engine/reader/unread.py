@@ -81,11 +81,8 @@ class Audit:
         row = self.row
         if piece.has("thing", "figure") or not (piece.key or self.english(piece.tokens[0].text)):
             return False
-        asking = self.clause.core or (
-            row.segment_of(row[max(self.candidate.claimed)]) if self.candidate.claimed else row
-        )
-        if piece not in asking:
-            return not piece.has("narrow")
+        if piece.has("order") or piece not in self._asking_words():
+            return piece.has("order") or not piece.has("narrow")
         if any(other.is_noun and row.followed(other, "article", "relative") for other in row.before(piece)):
             return True  # "an orc that I can hear"
         lead = next(
@@ -95,6 +92,10 @@ class Audit:
 
     def _strays(self, piece: Piece) -> bool:
         row, yes_no = self.row, self.candidate.yes_no
+        if yes_no and not piece.fact and self._is_widened_to(piece):
+            # "He ducks behind the barrels and wants to shoot. Can he?": only a verb there could be another deed.
+            verb = piece.is_unknown and row.preceded(piece, "to", "and", "uses", skipping=("glue",))
+            return verb or (piece.has("narrow") and not piece.has("order", "only")) or self._blocks(piece)
         if yes_no and piece.has("narrow"):
             return True
         if piece.is_noun or piece.rulesets or piece.option:
@@ -102,7 +103,7 @@ class Audit:
         if piece.fact:
             if self.row.preceded(piece, "wh") and piece.fact.name not in self.ruled_on:
                 return True  # "how much experience ..."
-            if self.candidate.weak and not yes_no and piece.has("strikes") and piece is row[-1]:
+            if self.candidate.weak and not yes_no and piece.has("strikes") and piece.fact.plain and piece is row[-1]:
                 return True  # "still a hit?"
             if not yes_no or is_governed(row, piece) or piece.has("count"):
                 return False
@@ -116,10 +117,10 @@ class Audit:
             weighed = piece.fact.plain or piece.fact.name in self.consulted or self.candidate.ask.form == MAY_DO
             return piece.named or not weighed
         if piece.has("thing", "figure"):
-            return not self._is_idle_figure(piece)
+            return not (self._is_idle_figure(piece))
         if piece.is_unknown:
             return self._blocks(piece) or not (self._is_scenery(piece) or (not yes_no and self._adds_nothing(piece)))
-        if not (yes_no or self.candidate.weak):
+        if not yes_no and (not self.candidate.weak or piece.has("counts", "gets")):
             return False
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
             return not any(other.fact for other in list(row.before(piece))[:1])
@@ -128,6 +129,15 @@ class Audit:
         if piece.has("jargon") and self.candidate.ask.form == EQUALS and self.row.preceded(piece, "definite"):
             return False  # "does our roll get +1?"
         return piece.has("jargon") or not (scenery or self._qualifies(piece) or piece.has(*STRUCTURE))
+
+    def _asking_words(self) -> Collection[Piece]:
+        claimed = self.candidate.claimed
+        return self.clause.core or (self.row.segment_of(self.row[max(claimed)]) if claimed else self.row)
+
+    def _is_widened_to(self, piece: Piece) -> bool:
+        deeds = {deed.segment for deed in self.candidate.focus}
+        doing = piece.segment in deeds or not piece.tokens[0].text.endswith("ing")
+        return self.candidate.ask.form == MAY_DO and doing and piece not in self._asking_words()
 
     def _qualifies(self, piece: Piece) -> bool:
         following = self.row.following(piece, "colour", "unknown")
@@ -181,10 +191,14 @@ class Audit:
             )
         if following.fact:
             return following.has("strikes") or "attacker" in (following.fact.role, following.fact.leans)
-        return following.has("colour", "unit")
+        return following.has("colour", "unit") or (
+            figure.slot == ORDINAL and (following.has("part") or following.is_noun)
+        )
 
     def _blocks(self, piece: Piece) -> bool:
         if piece.has("thing") or (piece.factor and not piece.fact):
+            if piece.has("part") and self.row.preceded(piece, "figure"):
+                return False  # "the first half"
             following = self.row.following(piece)  # "magic chain +1" says how magic it is
             plus = following.fact.plus if following and following.fact else ""
             return not (piece.is_noun or (piece.has("enchanted") and following and plus in dict(following.sets)))
@@ -247,6 +261,8 @@ class Audit:
             p and p.has("figure") and p.tokens[0].slot == SIGNED for p in (row.previous(piece), row.following(piece))
         ):
             return True
+        if word.hyphen and (after := row.following(piece)) and after.fact and not after.is_noun:
+            return True  # "marrow-cursed" is not "cursed"
         following = row.following(piece, "unknown", "colour")
         is_verb = word.text.endswith(VERB_ENDINGS) and bool(lead and (lead.is_noun or lead.has(*PRONOUNS, "be")))
         if following and following.has("thing"):
