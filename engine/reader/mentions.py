@@ -138,7 +138,10 @@ class Mentions(list[Mention]):
                 return None
             if link is None and not (piece.has(*BEFORE_A_NOUN) or (piece.fact and len(piece.tokens) == 1)):
                 link = piece
-        return link if link and link.has("at") and first.is_noun else None
+        # "... is stalling the gnolls": a verb that we do not know, whose subject stands further back.
+        verb = link is not None and link.is_unknown and link.tokens[0].text.endswith(("ing", "ed", "s"))
+        hostile = leaning(mention.traits) < 0 and row.preceded(first, "article") and mention is not self[0]
+        return link if link and first.is_noun and (link.has("at") or (verb and hostile)) else None
 
     def _is_participle(self, piece: Piece, noun: Piece) -> bool:
         """ "A charging horseman"."""

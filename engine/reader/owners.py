@@ -34,6 +34,16 @@ class Owners:
 
     def side_of(self, piece: Piece) -> int:
         side, fact = self._by_position(piece), piece.fact
+        if (
+            fact
+            and fact.introduces
+            and self.role == DEFENDER
+            and self.subject == OURS
+            and self.ties[piece.at].how != FIRM
+        ):
+            armors = [other for other in self.row if other.fact and (other.fact.introduces or other.fact.states)]
+            if armors == [piece] and self.cast.last is None:
+                return OURS  # the only armor named is the armor asked about
         unsure = self.ties[piece.at].how in (LISTED, TRAILING) and piece.at not in self.blows
         if not (unsure and fact and fact.type == "flag") or fact.plain or fact.gear or fact.always or side == THIRD:
             return side

@@ -186,8 +186,10 @@ class Audit:
         if figure.slot == DICE and figure.numbers[::2] == (1, 0) and self.row.preceded(piece, "definite"):
             return True  # "our d6"
         if following is None or following.has("in", "preposition", "and"):
-            return (figure.slot == ORDINAL and self.row.preceded(piece, "article")) or (
-                bool(following) and self.row.followed(piece, "of")
+            return (
+                (figure.slot == ORDINAL and self.row.preceded(piece, "article"))
+                or self.row.preceded(piece, "order")
+                or (bool(following) and self.row.followed(piece, "of"))
             )
         if following.fact:
             return following.has("strikes") or "attacker" in (following.fact.role, following.fact.leans)
