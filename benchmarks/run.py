@@ -1,6 +1,7 @@
 """Measures the installed program against its speed targets; docs/speed.md gives the method. Linux or macOS."""
 
 import argparse
+import gc
 import json
 import os
 import platform
@@ -123,7 +124,10 @@ class Bench:
 
     def answering(self) -> Iterator[Row]:
         """Each question is new to the process when it is timed against Python's start."""
+        from repl.__main__ import OBJECTS_BETWEEN_COLLECTIONS
         from repl.session import Session
+
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
         def times(session: Session, ruleset: str, question: str) -> float:
             session.talk.forget()

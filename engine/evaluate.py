@@ -1,6 +1,6 @@
 """Which rules are live in a situation, and what each fact therefore comes to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.combine import combine
@@ -36,40 +36,42 @@ class Tally:
 class Evaluator:
     """Answers any number of questions about one situation, working each quantity out once."""
 
-    def __init__(self, book: Rulebook, situation: Situation, parent: "Evaluator | None" = None) -> None:
+    def __init__(
+        self,
+        book: Rulebook,
+        situation: Situation,
+        parent: "Evaluator | None" = None,
+        bare: dict[str, Any] | None = None,
+    ) -> None:
         self.book = book
         self.situation = situation
         self.tally: Tally = parent.tally if parent else Tally()
         self.assumed, self.options_tried, self._met = self.tally.assumed, self.tally.options_tried, self.tally.met
         self._results: dict[str, Result | None] = {}
         # Most of what a condition reads has no rules behind it and is never varied, so only its value matters.
-        self.bare: dict[str, Any] = dict(book.unstated)
-        for key in (*situation.facts, *(extra.key for extra in situation.extras)):
-            self.bare.pop(key, None)
-        # The assumable keys and the options that each result, and each rule that was not met, turned on.
-        self._turns_on: dict[str, frozenset[str]] = {}
-        self._unmet: dict[str, list[tuple[Outcome, list[str]]]] = {}
-        self._still_unmet: dict[str, dict[str, Outcome]] = {}  # by side and id; carried over when varied
+        self.bare = _unstated(book, situation) if bare is None else dict(bare)
+        self._turns_on: dict[str, frozenset[str]] = {}  # the assumable keys and the options behind each result
+        self._contests: dict[str, tuple[Outcome, ...]] = {}
+        self._varies = ""  # in a variation, the key or option that differs; `_contests` are then the original's
 
     def assuming(self, key: str, value: Value) -> "Evaluator":
-        """The same situation with one assumption changed. What did not turn on it is not worked out again."""
+        """The same situation with one assumption changed.
+
+        What did not turn on it is not worked out again, and rules that must still be unmet are left out of its trace.
+        """
         return self._varied(self.situation.having({key: value}), key)
 
     def with_option(self, name: str) -> "Evaluator":
         return self._varied(self.situation._replace(options={**self.situation.options, name: True}), name)
 
     def _varied(self, situation: Situation, changed: str) -> "Evaluator":
-        other = Evaluator(self.book, situation)
-        if self._still_unmet or not self._unmet:  # already a variation, which keeps no full account of causes
-            return other
-        other.bare, other._results = dict(self.bare), dict(self._results)
+        if self._varies:  # a variation keeps no full account of what turned on what
+            return Evaluator(self.book, situation)
+        other = Evaluator(self.book, situation, bare=self.bare)
+        other._results, other._contests, other._varies = dict(self._results), self._contests, changed
         for key, causes in self._turns_on.items():
             if changed in causes:
                 del other._results[key]
-        other._still_unmet = {
-            side: {outcome.rule.id: outcome for outcome, causes in unmet if changed not in causes}
-            for side, unmet in self._unmet.items()
-        }
         return other
 
     def value(self, key: str) -> Any:
@@ -145,20 +147,22 @@ class Evaluator:
 
     def contest(self, side: str, name: str) -> tuple[Outcome, ...]:
         """Each candidate's condition and overrides. The order of rules in a pack plays no part."""
-        rules = self.book.by_answer.get(name, ())
-        if self.situation.extras:
-            rules += self._stated(side + name)
+        key = side + name
+        rules: Sequence[Rule] = self.book.by_answer.get(name, ()) + (self._stated(key) if self.situation.extras else ())
+        if self._varies and key in self._contests:
+            rules = [o.rule for o in self._contests[key] if o.turns_on is None or self._varies in o.turns_on]
         self.tally.tried += len(rules)
         if self.tally.tried > MOST_RULES_TRIED:
             raise RuleFault(f"the rules for {name} take more than {MOST_RULES_TRIED:,} steps")
-        scope, known = CreatureScope(self, side, []), self._still_unmet.get(side, {})
-        unmet = self._unmet.setdefault(side, [])
-        outcomes = {rule.id: known.get(rule.id) or self._condition(rule, scope, unmet) for rule in rules}
+        scope = CreatureScope(self, side, [])
+        outcomes = tuple([self._condition(rule, scope) for rule in rules])
+        live = {outcome.rule.id: outcome for outcome in outcomes if outcome.state != NOT_MET}
         settled: set[str] = set()
-        for outcome in outcomes.values():
-            if outcome.state != NOT_MET:
-                self._override(outcome, outcomes, settled)
-        return tuple(outcomes.values())
+        for outcome in live.values() if len(live) > 1 else ():
+            self._override(outcome, live, settled)
+        if not self._varies:
+            self._contests[key] = outcomes
+        return outcomes
 
     def formula(self, rule: Rule, node: Expr, scope: Scope) -> Any:
         try:
@@ -174,14 +178,13 @@ class Evaluator:
             if extra.key == key
         )  # fmt: skip
 
-    def _condition(self, rule: Rule, scope: "CreatureScope", unmet: list[tuple[Outcome, list[str]]]) -> Outcome:
+    def _condition(self, rule: Rule, scope: "CreatureScope") -> Outcome:
         outcome, before = Outcome(rule), len(self._met)
         if rule.option:
             self.options_tried.add(rule.option)
             self._met += (rule.option, self.book.options[rule.option].part_of)
             if not self.is_on(rule.option):
-                outcome.state = NOT_MET
-                unmet.append((outcome, self._met[before:]))
+                outcome.state, outcome.turns_on = NOT_MET, self._met[before:]
                 return outcome
         scope.uses, when = outcome.uses, rule.when
         try:
@@ -191,29 +194,37 @@ class Evaluator:
                     outcome.state, outcome.doubt = UNDECIDED, outcome.doubt | holds
                 elif not holds:
                     outcome.state, outcome.failed, outcome.doubt = NOT_MET, part, None
-                    unmet.append((outcome, self._met[before:]))
+                    outcome.turns_on = self._met[before:]
                     break
         except ArithmeticFault as error:
             raise fault_in(rule, error) from error
         return outcome
 
-    def _override(self, outcome: Outcome, outcomes: Mapping[str, Outcome], settled: set[str]) -> None:
+    def _override(self, outcome: Outcome, live: Mapping[str, Outcome], settled: set[str]) -> None:
         rule = outcome.rule
         if rule.id in settled:
             return
         settled.add(rule.id)
         cancellers = self.book.cancelled_by.get(rule.id, ())
         if rule.id.startswith(STATED):
-            cancellers = tuple(other for other in outcomes if rule.factor in outcomes[other].rule.denies)
+            cancellers = tuple(other for other in live if rule.factor in live[other].rule.denies)
         for state, rivals in ((CANCELLED, cancellers), (REPLACED, self.book.replaced_by.get(rule.id, ()))):
-            for rival in (outcomes[name] for name in rivals):
-                if rival.state != NOT_MET:
-                    self._override(rival, outcomes, settled)
+            for name in rivals:
+                if (rival := live.get(name)) is None:
+                    continue
+                self._override(rival, live, settled)
                 if rival.state == APPLIED:
                     outcome.state, outcome.by, outcome.doubt = state, rival.rule, None
                     return
                 if rival.state == UNDECIDED and rival.doubt is not None:
                     outcome.state, outcome.doubt = UNDECIDED, rival.doubt | outcome.doubt
+
+
+def _unstated(book: Rulebook, situation: Situation) -> dict[str, Any]:
+    defaults = dict(book.unstated)
+    for key in (*situation.facts, *(extra.key for extra in situation.extras)):
+        defaults.pop(key, None)
+    return defaults
 
 
 class CreatureScope(Scope):

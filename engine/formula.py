@@ -91,6 +91,8 @@ def walk(node: Expr) -> Iterator[Expr]:
 
 
 def add(left: Any, right: Any) -> Any:
+    if type(left) is type(right) is int and abs(left + right) <= LARGEST_RESULT:
+        return left + right
     if isinstance(left, Dice) and type(right) is int and left.times == 1:
         return left._replace(plus=add(left.plus, right))
     return _sum(left, right)

@@ -12,7 +12,7 @@ APPLIED, NOT_MET, REPLACED, CANCELLED, UNDECIDED = "applied", "not_met", "replac
 class Outcome:
     """What became of one candidate rule."""
 
-    __slots__ = ("amount", "by", "doubt", "failed", "rule", "state", "uses")
+    __slots__ = ("amount", "by", "doubt", "failed", "rule", "state", "turns_on", "uses")
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
@@ -20,6 +20,7 @@ class Outcome:
         self.amount: Any = None  # its formula's value, once it is known to be live
         self.by: Rule | None = None  # the rule that replaced or cancelled it
         self.failed: Expr | None = None  # the part of its condition that was false
+        self.turns_on: list[str] | None = None  # if its condition failed, the assumable keys and options behind that
         self.doubt: Unknown | None = None
         self.uses: list[Result] = []  # other quantities that it drew on
 
@@ -46,7 +47,9 @@ class Result(NamedTuple):
         for depth, result in queue:
             yield depth, result
             for outcome in result.outcomes:
-                for used in outcome.uses if outcome.state in (APPLIED, UNDECIDED) else ():
+                if outcome.state not in (APPLIED, UNDECIDED):
+                    continue
+                for used in outcome.uses:
                     if id(used) not in seen:
                         seen.add(id(used))
                         queue.append((depth + 1, used))

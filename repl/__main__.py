@@ -3,11 +3,13 @@
 import gc
 import sys
 
+# Starting up makes tens of thousands of objects and no garbage. Searching them for it, again and again at first and
+# once more on the way out, would be the largest cost of an answer.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def run() -> int:
-    # Starting up makes tens of thousands of objects and no garbage. Searching them for it, again and again at first
-    # and once more on the way out, would take a third of the time of an answer.
-    gc.set_threshold(100_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from repl.cli import main
 
     try:

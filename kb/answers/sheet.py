@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from engine.evaluate import Evaluator, RuleFault
 from engine.formula import walk
 from engine.model import ALLY, FOE, LAYERS, SELF, Fact, Rule, Tabulation, seen_from, split_key
-from engine.trace import CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
+from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
 from engine.values import Dice, Unknown, is_number
 from engine.wording import fill, plain, shown
 from kb.reply import MOST_CITATIONS, Citation, NotCounted, Note, Plain, Reply, Step, Table, Trace, TraceLine
@@ -68,13 +68,15 @@ class Sheet:
     def written(self, result: Result, reply: Reply) -> Reply:
         """Adds everything that the trace says to a reply whose headline is already known."""
         family = list(result.family())
-        live = [(depth, used, outcome) for depth, used in family for outcome in used.applied()]
-        victors = {outcome.by.id for _, used in family for outcome in used.outcomes if outcome.by}
+        met = [(depth, used, o) for depth, used in family for o in used.outcomes if o.state != NOT_MET]
+        live = [entry for entry in met if entry[2].state == APPLIED]
+        victors = {outcome.by.id for _, _, outcome in met if outcome.by}
         ranked = sorted(live, key=lambda entry: self._weight(entry[0], entry[2], victors))
         for turn in (slice(0, 1), slice(1, None)):  # each rule's own authority before anyone's second
             for _, used, outcome in ranked:
                 for ref in outcome.rule.cite[turn]:
-                    self.cite(ref, self._hint(outcome, used.side))
+                    if ref not in self.citations:
+                        self.cite(ref, self._hint(outcome, used.side))
         remarks, tables = list(reply.remarks), list(reply.tables)
         for _, used, outcome in ranked:
             rule = outcome.rule
@@ -91,9 +93,7 @@ class Sheet:
         return self.finished(
             reply._replace(
                 steps=reply.steps or self.steps(result),
-                not_counted=tuple(
-                    dict.fromkeys(self._not_counted(used, o) for _, used in family for o in used.outcomes if _lost(o))
-                ),
+                not_counted=tuple(dict.fromkeys(self._not_counted(used, o) for _, used, o in met if _lost(o))),
                 remarks=tuple(dict.fromkeys(remarks)),
                 tables=tuple(dict.fromkeys(tables)),
                 trace=Trace(lambda: self._trace(family)),

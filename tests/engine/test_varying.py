@@ -4,12 +4,14 @@ import pytest
 
 from engine.evaluate import Evaluator
 from engine.model import Situation, split_key
+from engine.trace import NOT_MET
 from kb.examples import put
 from kb.loader import Loader
 
 
 def record(result):
-    return [(used.name, repr(used.value), [(o.rule.id, o.state) for o in used.outcomes]) for _, used in result.family()]
+    met = [(used.side, o.rule.id, o.state) for _, used in result.family() for o in used.outcomes if o.state != NOT_MET]
+    return repr(result.value), result.changes, met
 
 
 @pytest.mark.parametrize("ruleset", Loader().rulesets)
