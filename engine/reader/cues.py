@@ -75,9 +75,9 @@ def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collect
 
     if any(group.isdisjoint(places) for group in cue.groups):
         return None
-    choices = [[place for phrase in places.keys() & group for place in places[phrase]] for group in cue.groups]
+    choices = [[place for phrase in places if phrase in group for place in places[phrase]] for group in cue.groups]
     chosen: list[_Place] = []
-    spare = [[place for phrase in places.keys() & group for place in places[phrase]] for group in cue.optional]
+    spare = [[place for phrase in places if phrase in group for place in places[phrase]] for group in cue.optional]
     for options in (*sorted(choices, key=len), *spare):
         free = [place for place in options if all(place.tokens.isdisjoint(other.tokens) for other in chosen)]
         if free:
