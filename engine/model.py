@@ -1,6 +1,6 @@
 """A rulebook: everything the packs declare for one ruleset. docs/packs.md describes each field's meaning."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -42,7 +42,7 @@ class Fact(NamedTuple):
     scene: bool = False
     values: Mapping[str, Choice] = {}
     range: tuple[int, int] | None = None
-    default: "Value | None" = None
+    default: Value | None = None
     assumed: str = ""  # printed when the default mattered
     vary: tuple[Value, ...] = ()
     ask: str = ""
@@ -55,12 +55,12 @@ class Fact(NamedTuple):
     action: bool = False
     plain: bool = False
     gear: bool = False
-    none: "Value | None" = None
-    sample: "Value | None" = None
+    none: Value | None = None
+    sample: Value | None = None
     plus: str = ""
     second: str = ""
     past: str = ""
-    bad_sample: "Value | None" = None
+    bad_sample: Value | None = None
     introduces: bool = False
     takes_name: bool = False
     figure: str = ""
@@ -96,7 +96,7 @@ class Tabulation(NamedTuple):
 
 class OpenReading(NamedTuple):
     label: str
-    value: "Value | None" = None
+    value: Value | None = None
     cite: str = ""
 
 
@@ -147,7 +147,7 @@ class Example(NamedTuple):
     options: Mapping[str, bool] = {}
     label: str = ""
     cite: str = ""
-    printed: "Value | None" = None
+    printed: Value | None = None
     erratum: str = ""
     erratum_when: Expr | None = None
     pack: str = ""
@@ -216,8 +216,9 @@ class Rulebook(NamedTuple):
     unstated: Mapping[str, Value]  # by key, the defaults that no rule can change and no answer mentions
     options: Mapping[str, Option]
     sources: Mapping[str, Source]
-    examples: tuple[Example, ...]
-    defaults: tuple[Default, ...]
+    examples: Sequence[Example]
+    misprints: tuple[Example, ...]  # those with an `erratum_when`, which every answer is checked against
+    defaults: Sequence[Default]
     features: Mapping[str, Any]
     samples: tuple[str, ...]
     covers: str

@@ -34,7 +34,7 @@ class Change(NamedTuple):
 class Result(NamedTuple):
     side: str
     name: str
-    value: "Value | Unknown"
+    value: Value | Unknown
     changes: tuple[Change, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
 

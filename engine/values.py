@@ -26,8 +26,11 @@ class Dice(NamedTuple):
         return f"({roll})x{self.times}" if self.plus else f"{roll}x{self.times}"
 
 
-Number: TypeAlias = "int | Fraction"
-Value: TypeAlias = "bool | int | Fraction | str | Dice | tuple[str, ...]"
+if TYPE_CHECKING:
+    Number: TypeAlias = int | Fraction
+    Value: TypeAlias = bool | int | Fraction | str | Dice | tuple[str, ...]
+else:  # `fractions` is slow to import, and a quoted name in a NamedTuple is slow to compile
+    Number = Value = object
 
 
 class Unknown:

@@ -51,7 +51,11 @@ class Loader:
 
     @cached_property
     def _stamp(self) -> bytes:
-        code = [*_files(KB / "compiler", ".py"), *_files(KB.parent / "engine", ".py", deep=False)]
+        code: list[str | Path] = [
+            KB / "packed.py",
+            *_files(KB / "compiler", ".py"),
+            *_files(KB.parent / "engine", ".py", deep=False),
+        ]
         return stamp_of([*_files(KB / "packs", ".toml"), *self.own, *code])
 
     @cached_property

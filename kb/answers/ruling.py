@@ -1,6 +1,5 @@
 """One question about one situation, ruled on: a value, an open point, a missing fact, or silence."""
 
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from engine.combine import CONFLICT
@@ -157,7 +156,7 @@ class Ruling:
 
     def _errata(self) -> None:
         used = {(result.side, result.name) for _, result in self.result.family()}
-        for example in filter(attrgetter("erratum_when"), self.book.examples):
+        for example in self.book.misprints:
             for side in (SELF, FOE):
                 if (side, example.question) in used and example.erratum_when:
                     asks_value = any(node[0] == "name" and node[2] == "value" for node in walk(example.erratum_when))

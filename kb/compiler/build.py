@@ -10,6 +10,7 @@ from kb.compiler.packfile import LISTED_SECTIONS, NAMED_SECTIONS, Entry, Pack, p
 from kb.compiler.rules import Rules
 from kb.compiler.vocabulary import Vocabulary
 from kb.errors import PackError
+from kb.packed import Packed
 
 
 class Builder:
@@ -93,8 +94,9 @@ class Builder:
             },
             options=declared.options,
             sources=declared.sources,
-            examples=rules.examples,
-            defaults=rules.defaults,
+            examples=Packed(rules.examples),
+            misprints=tuple(example for example in rules.examples if example.erratum_when),
+            defaults=Packed(rules.defaults),
             features=declared.features,
             samples=entry.texts("samples"),
             covers=entry.text("covers"),
