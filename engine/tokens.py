@@ -89,7 +89,11 @@ def _figure(kind: str, text: str, start: int, end: int) -> Token:
 
 
 def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = False) -> list[Token]:
-    typed, tokens, at = cut(line, slots), [], 0
+    return respell(cut(line, slots), spellings)
+
+
+def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:
+    tokens, at = [], 0
     texts = [token.text for token in typed]
     while at < len(typed):
         for length in range(min(LONGEST_SPELLING, len(typed) - at), 0, -1):

@@ -50,7 +50,9 @@ def is_governed(row: Row, piece: Piece) -> bool:
         if other.has("uses", "can", "allowed", "forbidden", "asks") and not other.fact:
             return False
         if other.has(*GOVERNORS) and not other.fact:
-            leads = other.has("in", "to") and row.preceded(other, "uses", "change", skipping=("glue",))
+            leads = other.has("in", "to") and row.preceded(
+                other, "uses", "change", skipping=("glue", "it", "him", "his")
+            )
             infinitive = other.has("to") and not row.preceded(other, "stacks", "counts")
             return not (leads or infinitive)
         if other.has("me", "he", "it") or other.is_noun or (other.has("and") and piece.has("strikes")):

@@ -84,7 +84,12 @@ def _general(row: Row, clause: Clause, figures: list[Asked], book: Rulebook) -> 
 def _fragment(row: Row, clause: Clause, cues: list[Asked], flags: list[Asked], book: Rulebook) -> Iterator[Candidate]:
     """No question word and no verb in front: "chain, shield, AC?", "wolf full attack ok?"."""
     last = row.segment_of(row[-1])
-    verbs = [p for p in row if p.has("allowed", "forbidden", "can") and (p is row[-1] or not p.has("more"))]
+    verbs = [
+        p
+        for p in row
+        if p.has("allowed", "forbidden", "can")
+        and (p is row[-1] or row.previous(p, "glue", "more") or not p.has("more"))
+    ]
     verdict = verbs[-1] if verbs and (verbs[-1] in last or verbs[-1].asking) else None
     asserts = row[-1].asking and any(
         p.has("counts", "void") and not p.has("glue", "change") and not p.fact for p in last

@@ -30,6 +30,10 @@ class Creature:
         self.rivals: list[Creature] = []
 
     @property
+    def outfit(self) -> set[str]:
+        return {name for mention in self.mentions for name in mention.outfit}
+
+    @property
     def leaning(self) -> float:
         return leaning(self.traits)
 
@@ -73,7 +77,14 @@ class Cast:
             return
         nouns, names = mention.nouns, mention.names
         rival = self.of.get(mention.actor) if mention.actor else None
-        recent = (c for c in reversed(self.creatures[-MOST_REMEMBERED:]) if c is not rival)
+        # Two who each have armor of their own are two, however alike their nouns.
+        dressed = [
+            c
+            for c in self.creatures
+            if c.outfit & mention.outfit
+            and not (nouns.items() & c.nouns.items() or names & c.names or "me" in traits & c.traits)
+        ]
+        recent = (c for c in reversed(self.creatures[-MOST_REMEMBERED:]) if c is not rival and c not in dressed)
         creature = self._said_to_be(mention) or next((c for c in recent if self._is(c, traits, nouns, names)), None)
         if creature is None:
             creature = Creature()
@@ -83,9 +94,9 @@ class Cast:
         creature.names |= names
         creature.mentions.append(mention)
         self.of[mention] = creature
-        if rival and rival is not creature:
-            creature.rivals.append(rival)
-            rival.rivals.append(creature)
+        for another in (c for c in (rival, *dressed) if c and c is not creature):
+            creature.rivals.append(another)
+            another.rivals.append(creature)
 
     def _said_to_be(self, mention: Mention) -> Creature | None:
         """ "I am a 7th level fighter"."""
@@ -136,12 +147,21 @@ class Cast:
         def sureness(creature: Creature) -> tuple[bool, bool, float]:
             asked_about = any(mention.first in core for mention in creature.mentions)
             by_role = creature.traits <= {"attacker", "defender", "person"}
-            return not by_role, asked_about or abs(creature.leaning) >= SURELY, abs(creature.leaning)
+            return (
+                not by_role or bool(creature.outfit),
+                asked_about or abs(creature.leaning) >= SURELY,
+                abs(creature.leaning),
+            )
 
         for creature in sorted((c for c in self.creatures if c.side is None), key=sureness, reverse=True):
             wanted = self._wanted_side(creature)
-            sides = [wanted] if abs(creature.leaning) >= SURELY else [wanted, other(wanted)]
-            fitting = [] if "ally" in creature.traits else [side for side in sides if self._fits(creature, side)]
+            sides = [wanted] if abs(creature.leaning) >= SURELY and not creature.outfit else [wanted, other(wanted)]
+            # "We want full attack, but the cleric insists on active defense": a friend, not a foe.
+            friend = creature.leaning > 0 and not any(m.verb or m.first in core for m in creature.mentions)
+            friend = friend and any("me" in rival.traits and not self._strikes(creature) for rival in creature.rivals)
+            fitting = (
+                [] if "ally" in creature.traits or friend else [side for side in sides if self._fits(creature, side)]
+            )
             creature.side = fitting[0] if fitting else THIRD
             self._take_place(creature)
         for mention, creature in self.of.items():
@@ -163,7 +183,10 @@ class Cast:
             return self.last  # "and an ogre?", when only one creature was spoken of
         if abs(creature.leaning) >= SURELY:
             return natural
-        striker = next((c.side for c in self.creatures if c.side is not None and self._strikes(c)), None)
+        actors = [self.of.get(m.actor) for m in self.mentions if m.actor and m.verb and m.verb.has("strikes")]
+        striker = next(
+            (c.side for c in self.creatures if c.side is not None and (self._strikes(c) or c in actors)), None
+        )
         if creature.traits == {"attacker"} and not any(mention.verb for mention in creature.mentions):
             return striker if striker is not None else THEIRS if any(c.side == OURS for c in self.creatures) else OURS
         if creature.traits == {"defender"} and striker is not None:

@@ -90,7 +90,10 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
         same_form = (clause.form == YES_NO) == (ask.form != VALUE or book.facts[ask.question].type == "flag")
         words = (*HOLLOW, "counts", "gets", "jargon") if ask.form == COUNTS else HOLLOW
         hollow = all(
-            piece.rulesets or (piece.fact and is_governed(row, piece)) or (piece.has(*words) and not piece.fact)
+            piece.rulesets
+            or piece.is_noun
+            or (piece.fact and is_governed(row, piece))
+            or (piece.has(*words) and not piece.fact)
             for piece in clause.core
         )
         if not (same_form and hollow and any(map(_tells, row))):
@@ -126,7 +129,7 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
 
 def _tells(piece: Piece) -> bool:
     stated = piece.fact or piece.extra or piece.option or piece.rulesets or piece.factor
-    return bool(stated) or piece.has("ignore", "thing", "figure", "name", "compare")
+    return bool(stated) or piece.is_noun or piece.has("ignore", "thing", "figure", "compare")
 
 
 def starting_point(row: Row, previous: Reading) -> Reading | None:

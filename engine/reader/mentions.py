@@ -36,6 +36,7 @@ class Mention:
         self.verb: Piece | None = None  # the "attacks", "vs" or "at" whose object it is
         self.actor: Mention | None = None  # the subject of that verb
         self.owns = False  # "his", "the orc's"
+        self.outfit: set[str] = set()  # the kinds of kit listed after it, of which a creature has only one each
 
     @property
     def first(self) -> Piece:
@@ -51,7 +52,8 @@ class Mention:
 
     @property
     def names(self) -> set[str]:
-        plain = (piece for piece in self.pieces if piece.is_noun and not (piece.fact and piece.fact.names))
+        plain = [piece for piece in self.pieces if piece.is_noun and not (piece.fact and piece.fact.names)]
+        plain = [piece for piece in plain if piece.has("name")] or plain  # "Anna's character" is not "Ben's character"
         return {piece.saved or piece.key or piece.tokens[0].key for piece in plain}
 
     @property
@@ -69,6 +71,7 @@ class Mentions(list[Mention]):
             if piece.at not in silent:
                 self._take(piece)
         self.index_pieces()
+        self._note_outfits()
         for mention in self:
             mention.verb = self._verb_of(mention)
             mention.actor = self.subject_before(mention.verb) if mention.verb else None
@@ -88,6 +91,17 @@ class Mentions(list[Mention]):
                 if mention.verb is None or relative or participle:
                     return mention
         return None
+
+    def _note_outfits(self) -> None:
+        wearer: Mention | None = None
+        for piece in self.row:
+            mention = self.at.get(piece.at)
+            if mention and (piece.is_noun or piece.has("subject_only")):
+                wearer = mention
+            elif piece.has("correction", "change", "supposing", "not"):
+                wearer = wearer if piece.has("not") else None
+            elif wearer and piece.sets and piece.fact and (piece.fact.introduces or piece.fact.past):
+                wearer.outfit.add(piece.fact.name)
 
     def _is_possessive(self, piece: Piece) -> bool:
         return piece.at in self.at and self.at[piece.at].owns and piece.has(*POSSESSIVES)
@@ -111,7 +125,11 @@ class Mentions(list[Mention]):
 
     def _continues(self, mention: Mention, between: list[Piece], noun: Piece) -> bool:
         """ "My level 7 dwarf fighter" and "Borin the dwarf" are each one creature."""
-        if mention.first.has(*PRONOUNS) or (mention.owns and not mention.first.has(*POSSESSIVES)):
+        if mention.owns and not mention.first.has(*POSSESSIVES):
+            return (
+                mention.first.has("name") and len(between) == 1 and not noun.has("foe", "stranger")
+            )  # "Anna's fighter"
+        if mention.first.has(*PRONOUNS):
             return False
         titled = mention.first.has("name") and len(between) == 1 and between[0].has("article")
         own = mention.nouns
@@ -133,6 +151,8 @@ class Mentions(list[Mention]):
                 names_a_roll = piece.has("strikes") and row.followed(piece, "asks", "jargon", "modifier")
                 return None if names_a_roll or (self._is_possessive(first) and not piece.has("versus")) else piece
             if piece.has("can", "asks", "wh", "define", "relative", "for", "and", "be") and not piece.fact:
+                if link and link.is_unknown:
+                    break
                 return None
             if piece.has("with") and first.has("me"):
                 return None

@@ -10,10 +10,21 @@ def mark_names(row: Row, english: English) -> None:
     words = [token for piece in row for token in piece.tokens if token.text.isalpha()]
     shouted = len(words) > 2 and sum(word.capital for word in words) > 0.7 * len(words)
     names = {piece.tokens[0].text for piece in unknown if _is_name(row, piece, english, shouted)}
+    for piece in row:
+        if (
+            piece.rulesets
+            and len(piece.tokens) == 1
+            and piece.tokens[0].capital
+            and piece.text[1:2].islower()
+            and row.followed(piece, "has", "owner", "wears")
+        ):
+            piece.rulesets, piece.parts = [], {"name"}  # Osric the man, not OSRIC the game
+        elif piece.has("colour") and _is_outfitted(row, piece):
+            piece.parts = {"stranger"}
     for piece in unknown:
         if piece.tokens[0].text in names:
             piece.parts = {"name"}
-        elif _is_stranger(row, piece):
+        elif _is_stranger(row, piece) or _is_outfitted(row, piece):
             piece.parts = {"stranger"}
 
 
@@ -26,6 +37,14 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         return word.capital and not shouted and bool(aimed_at or beset)
     if previous and (previous.has("and", "thing") or (previous.fact and previous.fact.takes_name)):
         return word.capital and not previous.fact and row.followed(piece, "be", "has", "strikes", "owner")
+    if (
+        previous
+        and (previous.has("owner") or (previous.is_unknown and row.preceded(previous, "owner")))
+        and word.capital
+    ):
+        return False  # "Ulmar's Lesser Bulwark"
+    if previous and previous.has("name_follows"):
+        return any(other.is_noun for other in list(row.before(previous))[:1])
     if previous and previous.has("be") and not word.capital:
         return False
     if previous and previous.has("of") and not row.preceded(previous, "jargon"):
@@ -49,6 +68,16 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         if acts and following.tokens[0].text.endswith(("s", "ed")) and english(word.text) != COMMON:
             return True  # "Wendel retreats"
     described = following is not None and (following.has("in", "article", "unknown") or following.is_noun)
+    after = row[piece.at + 1] if piece.at + 1 < len(row) else None
+    if (
+        capital
+        and not following
+        and piece.opener != ","
+        and after
+        and after.opener == ","
+        and after.has("in", "with", "article")
+    ):
+        return True  # "Maud, in scale mail, ..."
     if in_a_list and piece.opener == ",":
         return (
             capital
@@ -80,6 +109,18 @@ def _is_stranger(row: Row, piece: Piece) -> bool:
         return False
     struck = lead is not None and lead.has("strikes", "by", "at") and before[0].has("article")
     return struck or (row.followed(piece, "strikes", "owner") and not (lead and lead.has("versus")))
+
+
+def _is_outfitted(row: Row, piece: Piece) -> bool:
+    """ "The captain wears banded mail": whatever has armor on, or takes a stance, is a creature."""
+    lead = row.previous(piece, "unknown", "glue", *BEFORE_A_NOUN)
+    if not row.preceded(piece, "article", *POSSESSIVES, skipping=("colour", "unknown")) or (
+        lead and not lead.has("and", "clause", "while")
+    ):
+        return False
+    kit = row.following(piece, "wears", "has", "be", "in", "uses", "owner", "article")
+    linked = row.followed(piece, "wears", "has", "be", "in", "uses", "owner")
+    return linked and bool(kit and kit.sets and kit.fact and (kit.fact.introduces or kit.fact.past))
 
 
 def _is_state(piece: Piece) -> bool:

@@ -24,7 +24,7 @@ class Owners:
         self.blows = find_blows(cast.mentions, candidate.claimed)
         self.ties = Ties(cast.mentions, self.blows, candidate.claimed)
         subject = Subject(cast, self.blows, self.ties, candidate, self.role, consulted)
-        self.subject = cast.last if inherited and cast.last is not None else subject.side()
+        self.subject = subject.after(cast.last) if inherited and cast.last is not None else subject.side()
         self.wearers = subject.wearers()
         self.described = {
             self.subject if tie.side is None else tie.side

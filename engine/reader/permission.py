@@ -27,7 +27,10 @@ def _reach(row: Row, core: list[Piece]) -> list[Piece]:
     first, last = core[0], core[-1]
     earlier = [piece for piece in row[: first.at] if piece.fact and piece.fact.action]
     if any(piece.has("it") and row.preceded(piece, "uses") and not row.followed(piece, "uses") for piece in core):
-        return [*(piece for piece in earlier[-1:] if piece.fact and piece.fact.gear), *core]  # "can I use it?"
+        return [
+            *(piece for piece in earlier[-1:] if piece.fact and piece.fact.type == "choice"),
+            *core,
+        ]  # "can I use it?"
     if any(piece.fact and piece.fact.action for piece in core):
         return core
     # "Can a thief, leather and dagger, use full defense?"
@@ -59,10 +62,16 @@ def needs(clause: Clause) -> Candidate | None:
     """ "Do I need a shield for full defense?" asks whether it is barred without one."""
     verb = next((piece for piece in clause.core if piece.has("needs")), None)
     facts = [piece for piece in clause.core if piece.fact and not piece.is_noun]
-    if verb is None or len(facts) != 2:
+    if verb is None or len(facts) != 2 or facts[0].fact is facts[1].fact:
         return None
     needed = next((piece for piece in facts if piece.at > verb.at), facts[0])
     deed = facts[1] if needed is facts[0] else facts[0]
     if not (deed.fact and deed.fact.action and needed.fact and (needed.fact.type == "flag" or needed.fact.none)):
         return None
-    return Candidate(Ask(NEEDS, needed.fact.name), clause.core, frozenset((verb.at, needed.at)), [deed], True)
+    return Candidate(
+        Ask(NEEDS, needed.fact.name),
+        clause.core,
+        frozenset((verb.at, needed.at, *(piece.at for piece in clause.core if piece.has("order")))),
+        [deed],
+        True,
+    )

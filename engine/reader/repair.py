@@ -1,11 +1,11 @@
-"""Mending typing slips and clipped phrases. One real word is never turned into another."""
+"""Mending typing slips and clipped phrases. An everyday word is never turned into another."""
 
 from collections.abc import Collection, Iterator
 
 from engine.model import Lexicon
 from engine.reader.match import find
-from engine.reader.pieces import English
-from engine.tokens import Token, stem, tokenize
+from engine.reader.pieces import COMMON, RARE, English
+from engine.tokens import Token, respell, stem, tokenize
 
 MOST_REPAIRS = 12  # in one line
 SHORTEST_ALONE = 4  # letters; a shorter slip is mended only if that completes a phrase
@@ -31,7 +31,15 @@ def repaired(
         mended += words or [token]
         if words:
             changes.append(f'"{token.text}" as "{" ".join(word.text for word in words)}"')
-    return mended, changes
+    return (_rejoined(mended, lexicon) if changes else mended), changes
+
+
+def _rejoined(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    """ "Armor calss" only becomes "AC" once its second word is mended."""
+    for at in range(len(tokens) - 2, -1, -1):
+        if f"{tokens[at].text} {tokens[at + 1].text}" in lexicon.spellings:
+            tokens[at : at + 2] = respell(tokens[at : at + 2], lexicon.spellings)
+    return tokens
 
 
 def _plain_verb(word: str, lexicon: Lexicon) -> str | None:
@@ -51,16 +59,23 @@ def _mend(
     ranked = []
     for slips, text in _candidates(token.text, lexicon):
         words = [word._replace(start=token.start, end=token.end) for word in tokenize(text, lexicon.spellings)]
+        if any(word.slot for word in words):
+            continue  # a slip is never mended into a number
         span, meaning = _widest_phrase([*before, *words, *after], len(before), len(words), lexicon)
         # A capital may be a name, and three letters could be anything.
         needs_company = len(token.text) < SHORTEST_ALONE + 2 * token.capital or (" " in text and slips == 0)
         if span > 1 or (span and not needs_company):
             is_fact = any(sense.kind in ("facts", "name") for sense in lexicon.phrases.get(meaning, ()))
-            ranked.append(((-span, slips, not is_fact), lexicon.phrases.get(meaning, ()), words))
-    if not ranked or english(token.text):
+            swapped = sorted(text) == sorted(token.text)
+            ranked.append(((-span, slips, not swapped, not is_fact), lexicon.phrases.get(meaning, ()), words))
+    if not ranked:
         return None
     rank, senses, words = min(ranked, key=lambda entry: entry[0])
-    torn = not rank[2] and any(other == rank and meant != senses for other, meant, _ in ranked)
+    # The word list holds obscure words such as "chian". Those yield only to swapped letters, or to finish a phrase.
+    plain_slip = rank[0] < -1 or (sorted(token.text) == sorted(words[0].text) and not token.capital)
+    if english(token.text) >= (COMMON if plain_slip and rank[1] == 1 else RARE):
+        return None
+    torn = any(sense.sets for sense in senses) and any(other == rank and meant != senses for other, meant, _ in ranked)
     return None if torn else words
 
 

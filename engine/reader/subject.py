@@ -39,6 +39,17 @@ class Subject:
             found = self._main() if found is None or found == THIRD else found
         return other(found) if candidate.of_foe and (self.speakers or candidate.yes_no) else found
 
+    def after(self, last: int) -> int:
+        """For a line with no question of its own, the last subject; but "and the orc's?" turns to the orc."""
+        bare = len(self.mentions) == 1 and all(piece.is_noun or not piece.fact for piece in self.row)
+        turned = (
+            self.mentions[0].side
+            if bare and not self.mentions[0].verb and (self.mentions[0].last.is_noun or self.mentions[0].owns)
+            else None
+        )
+        told = any(piece.has("be", "has", "in", "with") for piece in self.row)
+        return last if turned is None or told else turned
+
     def wearers(self) -> set[int]:
         """The sides that are surely said to have armor or a shield."""
         first = self.mentions[0].first.at if self.mentions else len(self.row)

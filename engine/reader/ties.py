@@ -73,6 +73,8 @@ class Ties(dict[int, Tie]):
         elif mention and not self.is_aside(mention):
             self.tie, self.held = Tie(TRAILING if mention.verb else FIRM, mention.side), None
             self.actor = self.actor if mention.verb else self.tie
+        elif piece.has("dummy") and not mention and self.row.followed(piece, "be"):
+            self.tie = Tie(LOOSE)  # "so it's only leather now"
         elif self.tie.how == TRAILING and not piece.fact:
             if piece.has("relative") or (piece.has("be", "has") and piece.at - 1 in self.mentions.at):
                 self.tie = Tie(FIRM, self.tie.side)

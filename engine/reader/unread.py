@@ -225,7 +225,7 @@ class Audit:
 
     def _is_story(self, piece: Piece) -> bool:
         row, word = self.row, piece.tokens[0].text
-        familiar = self.english(word)
+        familiar = self.english(word) or (word.endswith("in") and self.english(word + "g"))  # "chillin"
         lead = row.previous(piece, "unknown", "glue", "figure", "of", *BEFORE_A_NOUN)
         if not familiar and not self._is_jargon_of_the_day(piece, lead):
             return False
@@ -265,7 +265,16 @@ class Audit:
             return True
         if word.hyphen and (after := row.following(piece)) and after.fact and not after.is_noun:
             return True  # "marrow-cursed" is not "cursed"
+        if word.capital and row.preceded(piece, "owner", skipping=("unknown",)):
+            return True
         following = row.following(piece, "unknown", "colour")
+        if (
+            following
+            and following.fact
+            and following.fact.plus in dict(following.sets)
+            and self.english(word.text) == COMMON
+        ):
+            return False  # "a lovely +3 sword" says what it is worth
         is_verb = word.text.endswith(VERB_ENDINGS) and bool(lead and (lead.is_noun or lead.has(*PRONOUNS, "be")))
         if following and following.has("thing"):
             return not is_verb
