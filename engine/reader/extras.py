@@ -47,6 +47,9 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
         alone = all(
             p.has("glue", "and", "more", "article", "with", "has", "be", "gets", "me", "he", "it") for p in around
         )
+        # "I'm at +3", "swings with +3": the whole of its attack modifier.
+        touching = [p for p in around if abs(p.at - piece.at) == 1 and p.has("unknown", "thing")]
+        alone = alone or (row.preceded(piece, "be", "at", "with", "has") and not touching)
         if not quantity or not (piece.extra or factor or reason or words or (alone and book.facts[quantity].signed)):
             continue
         amount = _amount(figure.numbers[0], quantity, piece, around, book)
@@ -63,6 +66,14 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
         ).strip()
         label = factor.label if factor else why or " ".join(p.text for p in items) or "modifier"
         side = owners.side_for(piece, quantity)
+        reader = book.features.get("reader", {})
+        whole = (
+            quantity == reader.get("attack_roll")
+            and not (factor or reason or items or words)
+            and owners.cast.last is None
+        )
+        if whole and reader.get("own_bonus") in book.factors:
+            factor = book.factors[reader["own_bonus"]]
         extras.stated.append(Stated(side, quantity, amount, f"{label}, as stated", factor.name if factor else ""))
         extras.used.update(p.at for p in (piece, *reason, *items, *words, *causes[:1]))
         extras.silenced.update(

@@ -33,6 +33,7 @@ HOLLOW = (
     "versus",
     "without",
     "can",
+    "uses",
 )
 ALONE, AMENDS, EITHER = "alone", "amends", "either"
 
@@ -46,6 +47,9 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     facts = [piece for piece in row if piece.fact and not piece.is_noun and piece.at not in candidate.claimed]
     newcomers = _newcomers(row, previous)
     marked = row.continues or row[-1].has("correction")
+    hostile = all(piece.fact and piece.fact.names == "monster" for piece in newcomers)
+    if newcomers and hostile and not _is_outfitted(facts) and any(piece.has("his", "him") for piece in candidate.core):
+        return AMENDS  # "an ogre smashes her shield: what is her AC now?"
     if newcomers and not previous.missing:
         return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
     if _is_outfitted(facts) and not previous.missing:
@@ -123,7 +127,7 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
         ask = ask._replace(factor=factors_of(focus[0], book)[0], deeds=(), claim=None) if focus else ask
     general = ask.form in (MAY_DO, COUNTS)
     # A bare word may be another deed ("and climb?"), so in such a follow-up every word must be known.
-    core = list(row) if general and row[-1].asking else []
+    core = list(row) if general and row[-1].asking and not any(piece.has("if") for piece in row) else []
     return Candidate(ask, core, frozenset(), focus, general or book.facts[ask.question].type == "flag")
 
 
@@ -157,6 +161,12 @@ def carried_facts(
         and not any(piece.has("rather") for piece in row)
     ):
         dropped |= {*previous.ask.deeds, *previous.supposed}  # asked about, not done
+    acts = [piece.fact for piece in row if piece.fact and not piece.is_noun]
+    rival = inherited and len(acts) == 1 and acts[0].action and acts[0].type == "flag" and not acts[0].role
+    if (
+        rival and all(piece.fact or piece.has("more", "if") for piece in row) and not row[-1].has("more")
+    ):  # "and swimming?"
+        dropped |= {name for name in slots[previous.subject] if book.facts[name].action and not book.facts[name].role}
     if any(piece.has("instead") for piece in row) and any(piece.fact and piece.fact.action for piece in row):
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action}
     if any(piece.has("strikes") and piece.fact and not piece.fact.plain and piece.fact.role for piece in row):
@@ -187,7 +197,7 @@ def carried_unread(row: Row, previous: Reading, negated: Collection[int]) -> lis
 
 def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     """ "16" or "yes", to the fact that was just asked for; or "and at 11?", when only one number could be meant."""
-    filler = ("glue", "more", "it", "be", "article", "at", "correction", "for")
+    filler = ("glue", "more", "it", "its", "supposing", "be", "article", "at", "correction", "for")
     said = [piece for piece in row if piece.figure or not piece.has(*filler) or piece.has("yes", "no")]
     if len(said) != 1 or said[0].fact or previous.ask is None:
         return None
@@ -203,7 +213,11 @@ def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     suits = (
         "number" if figure and figure.slot in (NUMBER, SIGNED, ORDINAL) else "flag" if said[0].has("yes", "no") else ""
     )
-    if len(places) != 1 or places[0][1].type != suits or (figure and figure.slot == SIGNED and not previous.missing):
+    if figure and figure.slot == SIGNED and not previous.missing:
+        # "What if it's a +3?" is about the one item with a plus; a bare "+3" is a new modifier.
+        pluses = {fact.plus for fact in book.facts.values()}
+        places = [pair for pair in places if pair[1].name in pluses and any(p.has("it", "its") for p in row)]
+    if len(places) != 1 or places[0][1].type != suits:
         return None
     slot, fact = places[0]
     if problem := out_of_range(fact, value, said[0].text):

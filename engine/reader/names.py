@@ -19,8 +19,6 @@ def mark_names(row: Row, english: English) -> None:
             and row.followed(piece, "has", "owner", "wears")
         ):
             piece.rulesets, piece.parts = [], {"name"}  # Osric the man, not OSRIC the game
-        elif piece.has("colour") and _is_outfitted(row, piece):
-            piece.parts = {"stranger"}
     for piece in unknown:
         if piece.tokens[0].text in names:
             piece.parts = {"name"}
@@ -36,7 +34,15 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         beset = previous and previous.has("has") and row.followed(piece, "struck")
         return word.capital and not shouted and bool(aimed_at or beset)
     if previous and (previous.has("and", "thing") or (previous.fact and previous.fact.takes_name)):
-        return word.capital and not previous.fact and row.followed(piece, "be", "has", "strikes", "owner")
+        opens = previous.has("and") and not any(
+            other.fact and other.fact.gear for other in list(row.before(previous))[:1]
+        )
+        described = piece.at + 1 < len(row) and row[piece.at + 1].opener == "," and not english(word.text)
+        return (
+            word.capital
+            and opens
+            and (described or row.followed(piece, *VERBS) or bool(following and _is_verb(following)))
+        )
     if (
         previous
         and (previous.has("owner") or (previous.is_unknown and row.preceded(previous, "owner")))
@@ -75,7 +81,7 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         and piece.opener != ","
         and after
         and after.opener == ","
-        and after.has("in", "with", "article")
+        and (after.has("in", "with", "article") or (invented and piece.opener != ":"))
     ):
         return True  # "Maud, in scale mail, ..."
     if in_a_list and piece.opener == ",":
@@ -108,12 +114,15 @@ def _is_stranger(row: Row, piece: Piece) -> bool:
     if lead and lead.has("with", "in", "has") and not lead.fact:
         return False
     struck = lead is not None and lead.has("strikes", "by", "at") and before[0].has("article")
-    return struck or (row.followed(piece, "strikes", "owner") and not (lead and lead.has("versus")))
+    return struck or (
+        (row.followed(piece, "strikes") or (row.followed(piece, "owner") and before[0].has("article")))
+        and not (lead and lead.has("versus"))
+    )
 
 
 def _is_outfitted(row: Row, piece: Piece) -> bool:
     """ "The captain wears banded mail": whatever has armor on, or takes a stance, is a creature."""
-    lead = row.previous(piece, "unknown", "glue", *BEFORE_A_NOUN)
+    lead = row.previous(piece, "unknown", *BEFORE_A_NOUN)
     if not row.preceded(piece, "article", *POSSESSIVES, skipping=("colour", "unknown")) or (
         lead and not lead.has("and", "clause", "while")
     ):

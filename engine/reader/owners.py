@@ -44,6 +44,10 @@ class Owners:
             armors = [other for other in self.row if other.fact and (other.fact.introduces or other.fact.states)]
             if armors == [piece] and self.cast.last is None:
                 return OURS  # the only armor named is the armor asked about
+        if fact and fact.states and self.role == ATTACKER and not self.is_duel and FOE + fact.name in self.consulted:
+            rivals = [m for m in self.cast.mentions if m.side == other(self.subject) and m.nouns]
+            if not rivals and sum(bool(p.fact and p.fact.states) for p in self.row) == 1 and self.cast.last is None:
+                return other(self.subject)  # the only AC named is the one to be hit
         unsure = self.ties[piece.at].how in (LISTED, TRAILING) and piece.at not in self.blows
         if not (unsure and fact and fact.type == "flag") or fact.plain or fact.gear or fact.always or side == THIRD:
             return side

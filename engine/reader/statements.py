@@ -63,7 +63,9 @@ def _is_definite(row: Row, piece: Piece) -> bool:
 def _can_be_lost(piece: Piece) -> bool:
     fact = piece.fact
     return piece.has("thing") or bool(
-        fact and not piece.is_noun and (fact.gear or fact.action or piece.named or not fact.plain)
+        fact
+        and not piece.is_noun
+        and (fact.gear or fact.action or piece.named or fact.type == "flag" or not fact.plain)
     )
 
 

@@ -112,19 +112,23 @@ class Subject:
     def _defender(self) -> int | None:
         wearers = self.wearers()
         # A pronoun may have been misread; the one whose armor was given is a surer guide.
-        if (
-            len(wearers) == 1
-            and all(m.first.has("he", "it") for m in self.speakers)
-            and not any(mention.first.has("me") for mention in self.mentions if mention.first in self.candidate.core)
-        ):
+        unsure = (
+            m.first.has("he", "it")
+            or (
+                m.first.has("me")
+                and self.row.followed(m.first, "uses", "needs", "strikes", "jargon")
+                and not self.row.followed(m.first, "has", "be", "gets")
+            )
+            for m in self.speakers
+        )
+        if len(wearers) == 1 and all(unsure):
             return wearers.pop()
         if (attacker := next((b.attacker for b in self.asked_blows if b.attacker is not None), None)) is not None:
             return other(attacker)
         for speaker in self.speakers:
             verb = next((p for p in self.row.after(speaker.last) if p.has("strikes", "bonus", "penalty")), None)
             hits = verb is not None and verb.has("strikes")  # not "is he harder to hit?"
-            stated = (blow for blow in self.blows.values() if blow.piece.at not in self.candidate.claimed)
-            charges = speaker.side == OURS and any(blow.attacker == OURS for blow in stated)
+            charges = verb is not None and verb.fact is not None and not verb.fact.plain and not verb.fact.role
             if speaker.side is not None:
                 return other(speaker.side) if hits and not charges else speaker.side
         aimed = [blow.attacker for blow in self.blows.values() if blow.aimed and blow.attacker is not None]

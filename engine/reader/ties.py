@@ -34,6 +34,7 @@ class Ties(dict[int, Tie]):
     def __init__(self, mentions: Mentions, blows: Mapping[int, Blow], claimed: Collection[int]) -> None:
         self.row, self.mentions, self.blows, self.claimed = mentions.row, mentions, blows, claimed
         self.tie = self.actor = Tie(LOOSE)
+        self.interrupted: Tie | None = None
         self.held: Tie | None = None  # covers only the run of facts that comes next
         for piece in self.row:
             if piece.at and self.row[piece.at - 1].segment != piece.segment:
@@ -63,6 +64,8 @@ class Ties(dict[int, Tie]):
         previous = self.row.previous(first)
         if previous is None or mention.verb or first.has("subject_only") or not first.has("me", "him", "it"):
             return False
+        if previous.has("uses") and self.row.followed(first, "in", "uses"):
+            return False  # "put it on full attack"
         return not previous.has("asks", "can", "and", "clause", "while", "wh", "define")
 
     def _arrive(self, piece: Piece, mention: Mention | None) -> None:
@@ -70,7 +73,11 @@ class Ties(dict[int, Tie]):
             self.held = Tie(FIRM, mention.side)
             if mention.verb is None and mention.first.is_noun and self.row.previous(mention.first, "article") is None:
                 self.tie = self.actor = self.held
+        elif self.interrupted and piece.has("has", "be", "wears") and self.row.preceded(piece, "strikes", "versus"):
+            self.tie, self.interrupted = self.interrupted, None
         elif mention and not self.is_aside(mention):
+            if piece.has("subject_only") and self.row.previous(piece) and self.row[piece.at - 1].is_noun:
+                self.interrupted = Tie(FIRM, self.tie.side)  # "the orc I'm hitting has a shield"
             self.tie, self.held = Tie(TRAILING if mention.verb else FIRM, mention.side), None
             self.actor = self.actor if mention.verb else self.tie
         elif piece.has("dummy") and not mention and self.row.followed(piece, "be"):

@@ -242,7 +242,7 @@ class Audit:
             return piece.sentence not in self.listing or (
                 piece.segment == 0 and familiar == COMMON and len(segment) > 1
             )
-        if familiar == COMMON or acts:
+        if familiar == COMMON or acts or word.endswith("ly"):
             return True
         describes = lead is not None and lead.has("with", "in", "while", "has", "be", "versus", "by") and not lead.fact
         # "Under the gatehouse" is a place, however rare the word.
@@ -259,6 +259,8 @@ class Audit:
     def _stands_as_gear(self, piece: Piece, lead: Piece | None) -> bool:
         """The places where even an everyday word is taken for a thing."""
         row, word = self.row, piece.tokens[0]
+        if word.text.endswith("ly") and not row.followed(piece, "thing") and self.english(word.text[:-2]):
+            return False
         if any(
             p and p.has("figure") and p.tokens[0].slot == SIGNED for p in (row.previous(piece), row.following(piece))
         ):
