@@ -14,8 +14,8 @@ from repl.quiz_record import Record
 
 
 @pytest.fixture(scope="module")
-def lawyer(compiled):
-    return Lawyer(compiled.parent)
+def lawyer(tmp_path_factory):
+    return Lawyer(tmp_path_factory.mktemp("home"))
 
 
 def tutor_of(lawyer, ruleset="1e"):
