@@ -16,18 +16,16 @@ from corpus.ranking import Entry, Idea, Ranked, Ranker
 from corpus.store import Store
 from corpus.syntax import compile_query, uses_syntax
 from corpus.words import stem, terms, words
+from kb import shelf_coverage
 from kb.reply import MOST_CITATIONS, Citation
+from kb.shelf_coverage import ELSEWHERE, Judge, compile_judge
 from kb.shelf_texts import WORDING, Texts
 
 MOST_ANSWERS = 5
 LONGEST_QUERY = 1000
-MOST_OF_IT, MUCH_OF_IT = 0.65, 0.4  # of a question's information
-STRONG_ECHO, STRONG_EVIDENCE = 0.8, 2
-ENOUGH_IN_A_STORY = 1.25  # evidence and coverage together
-LONGEST_BARE = 8  # words
 ENOUGH_IN_A_BOOK = 0.65
 RUNNER_UP = 0.35  # of the best score
-TOUCH = 0.25
+TOUCH, NAMED, FIRST_GAME = 0.25, 0.5, 0.2  # what each adds to a score, as a share of it
 
 
 class Found(NamedTuple):
@@ -42,12 +40,17 @@ class Finder:
         self._passages = texts.passages
         self._cite = cite
         self._index = Index(store)
-        shipped = texts.cached("terms", lambda: _compile(texts), WORDING, corpus.words.__file__, __file__)
+        code = (corpus.words.__file__, shelf_coverage.__file__, __file__)
+        shipped = texts.cached("terms", lambda: _compile(texts), WORDING, ELSEWHERE, *code)
         self._entries: list[tuple[str, str, str, str]] = shipped["entries"]
+        self._names: dict[str, frozenset[str]] = shipped["names"]
+        self._first_game: str = shipped["first game"]
         self._spread: dict[str, int] = shipped["spread"]
         self._words: list[str] = shipped["words"]
         self._filler: frozenset[str] = shipped["filler terms"]
-        self._signs: dict[str, list[str]] = shipped["signs"]
+        self._ranker = Ranker(len(self._entries), lambda term: self._spread.get(term, 0), self._is_informative)
+        summaries = {ref: Entry(ref, heading, body) for ref, heading, body, _ in self._entries}
+        self._judge = Judge(shipped["judge"], self._ranker, summaries)
         wording = Wording(shipped["filler"], shipped["slight"], shipped["kindred"])
         spellings = {**shipped["abbreviations"], **spellings}
         self._interpreter = Interpreter(wording, spellings, self._spread_of, self._words_like)
@@ -56,33 +59,23 @@ class Finder:
         query = self._interpreter.read(question[:LONGEST_QUERY])
         if not query.ideas:
             return []
-        ranked = [
-            each._replace(score=each.score * (1 + TOUCH * min(1, touched.get(each.ref, 0))))
-            for each in self._rank_shipped(query, self._shipped(ruleset))
-        ]
+        topic = [idea for idea in query.ideas if idea.weight == 1]
+        entries = self._shipped(ruleset)
+        named = {each.ref for each in entries if topic and all(self._names[each.ref] & {*idea.forms} for idea in topic)}
+        ranked = []
+        for each in self._rank_shipped(query, entries):
+            favor = TOUCH * min(1, touched.get(each.ref, 0)) + NAMED * (each.ref in named)
+            favor += FIRST_GAME * (ruleset is None and self._first_game in self._passages[each.ref].rulesets)
+            ranked.append(each._replace(score=each.score * (1 + favor) * (1 + each.coverage) / 2))
         ranked.sort(key=lambda each: -each.score)
         is_vague = len(query.ideas) <= 2 and all(idea.weight < 1 for idea in query.ideas)
-        if is_vague or not any(self._bears(each, question) for each in ranked[:3]):
+        is_named = bool(named) and len(query.ideas) == len(topic)
+        if is_vague or not self._judge.bears(question, query, ranked[:3], is_named):
             ranked = []
         with suppress(LibraryError):  # the summaries still answer, and their warnings report it
             ranked += [each for each in self._rank_books(query, ruleset) if each.coverage >= ENOUGH_IN_A_BOOK]
         best = max((each.score for each in ranked), default=0)
         return self._citations([each for each in ranked if each.score >= best * RUNNER_UP], query.ideas, MOST_ANSWERS)
-
-    def _bears(self, ranked: Ranked, question: str) -> bool:
-        """In a bare question a word left over is its topic, and not ours. In a story it is only scenery."""
-        asked = f" {terms(question)} "
-        shown = {kind for kind, signs in self._signs.items() if any(sign in asked for sign in signs)}
-        is_bare = asked.startswith(tuple(self._signs["bare"])) or "story" not in shown
-        is_story = not is_bare or len(asked.split()) > LONGEST_BARE
-        if "other_games" in shown:
-            return False
-        if "elsewhere" in shown:
-            return is_story and ranked.echo >= STRONG_ECHO
-        is_strong = ranked.echo >= STRONG_ECHO or ranked.evidence >= STRONG_EVIDENCE
-        if ranked.coverage >= (MUCH_OF_IT if is_strong else MOST_OF_IT):
-            return True
-        return is_story and ranked.evidence + ranked.coverage >= ENOUGH_IN_A_STORY
 
     def search(self, text: str, ruleset: str | None) -> Found:
         if len(text) > LONGEST_QUERY:
@@ -124,8 +117,7 @@ class Finder:
         ]
 
     def _rank_shipped(self, query: Query, entries: Sequence[Entry]) -> list[Ranked]:
-        ranker = Ranker(len(self._entries), lambda term: self._spread.get(term, 0), self._is_informative)
-        return ranker.rank(entries, query.ideas, query.pairs)
+        return self._ranker.rank(entries, query.ideas, query.pairs)
 
     def _rank_books(self, query: Query, ruleset: str | None) -> list[Ranked]:
         candidates = self._index.candidates(query.ideas, ruleset)
@@ -180,28 +172,36 @@ def _with_snippet(citation: Citation, wanted: set[str], repairs: Sequence[tuple[
 def _compile(texts: Texts) -> dict[str, Any]:
     """The summaries and the wording as terms, in the plain types that the cache can hold."""
     entries: list[tuple[str, ...]] = []
+    names: dict[str, frozenset[str]] = {}
     spread: Counter[str] = Counter()
     vocabulary: Counter[str] = Counter()
     for text in texts.sources():
         for each in text["passage"]:
-            heading, asked = f"{each['section']} {each.get('page', '')}", each.get("asked", [])
+            heading, asked = (
+                f"{each['section']} {each.get('page', '')}",
+                [*each.get("asked", []), each.get("hints", "")],
+            )
             fields = (terms(heading), terms(each["summary"]), " | ".join(map(terms, asked)))
             entries.append((f"{text['id']}#{each['id']}", *(f" {field} " for field in fields)))
+            names[entries[-1][0]] = frozenset(terms(f"{each['section']} {each['id']} {each.get('names', '')}").split())
             spread.update(set(" ".join(fields).split()))
             vocabulary.update(words(" ".join([heading, each["summary"], *asked])))
     wording = texts.toml(WORDING)
+    ours = (" ".join(fields) for _, *fields in entries)
     kindred: dict[str, list[str]] = {}
     for meaning, everyday in wording["kindred"].items():
         for phrase in everyday.split(","):
             kindred.setdefault(terms(phrase), []).extend(map(terms, meaning.split(",")))
     return {
         "entries": entries,
+        "names": names,
+        "first game": wording["first_game"],
         "spread": dict(spread),
         "words": [word for word, _ in vocabulary.most_common()],
         "filler": frozenset(wording["filler"].split()),
         "filler terms": frozenset(terms(wording["filler"]).split()),
         "slight": frozenset(terms(wording["slight"]).split()),
-        "signs": {kind: [f" {terms(sign)} " for sign in signs.split(",")] for kind, signs in wording["signs"].items()},
+        "judge": compile_judge(ours, texts.toml(ELSEWHERE)["topics"], wording["signs"]),
         "abbreviations": wording["abbreviations"],
         "kindred": kindred,
     }

@@ -1,9 +1,11 @@
 """When nothing can be computed: the passages that bear on the line, or a plain statement that none does."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from corpus.words import words
 from engine.model import MAY, Rulebook, split_key
 from engine.reader.clause import FRAGMENT, YES_NO
 from engine.reader.read import Reader
@@ -15,15 +17,46 @@ from kb.teaching import glossary
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
 
+OFFERS = "index/offers.toml"
+SHORTEST_STORY = 8  # words
+FACTS_IN_A_STORY = 0.3  # at most, as a share of its pieces
+HAPPENING = ("strikes", "void", "not", "to", "only", "while")  # parts of speech that a character sheet does without
+# Ways of asking about a subject in general, which for a term of the glossary is asking what it means.
+IN_GENERAL = (
+    r"(?i)\bhow (?:do|does|is|are)\b|\b(?:works?|handled)\b|\btell me about\b"
+    r"|\b(?:what(?: is|'?s| are) )?(?:the )?rules?(?: (?:for|on|about))?\b"
+)
+
 
 def look_up(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Reader]) -> Reply:
     """`readers` hold the line as each ruleset in question reads it; the first is the one in force."""
     found = _passages(lawyer, line, ruleset, readers)
     games = tuple(piece.text for piece in readers[0].row if piece.rulesets)
+    subject = re.sub(IN_GENERAL, " ", line)
     for book in (reader.book for reader in readers):
-        if term := glossary.asked_about(book, line, games):
-            return glossary.defined(lawyer, book, term, found)
-    return found
+        if term := glossary.asked_about(book, line, games) or glossary.asked_about(book, subject, games):
+            return _with_offer(lawyer, glossary.defined(lawyer, book, term, found))
+    is_general = subject != line or (readers[0].clause.head and readers[0].clause.head.has("lookup"))
+    return _with_offer(lawyer, found) if is_general else found
+
+
+def _with_offer(lawyer: "Lawyer", reply: Reply) -> Reply:
+    """Where the line names something that the packs compute, the question to try is one about that."""
+    texts, said = lawyer.shelf.texts, f" {' '.join(words(reply.question))} "
+    for offer in texts.cached("offers", lambda: texts.toml(OFFERS)["offer"], OFFERS):
+        if reply.ruleset in offer and re.search(f" (?:{offer['words'].replace(', ', '|')})s? ", said):
+            others = (remark for remark in reply.remarks if not remark.startswith("Try: "))
+            return reply._replace(remarks=(*others, f"Try: {offer[reply.ruleset]}"))
+    return reply
+
+
+def is_story(reader: Reader) -> bool:
+    """Someone tells what is happening or what they want, in a sentence that is mostly not the game's words."""
+    row = reader.row
+    if reader.clause.form != FRAGMENT or not row or row[-1].asking or row.continues:
+        return False
+    is_prose = sum(len(piece.tokens) for piece in row) >= SHORTEST_STORY
+    return is_prose and sum(bool(piece.fact or piece.extra) for piece in row) <= FACTS_IN_A_STORY * len(row)
 
 
 def _passages(lawyer: "Lawyer", line: str, ruleset: str | None, readers: list[Reader]) -> Reply:
@@ -83,6 +116,8 @@ def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -
     if not (describes or ((names_game or reading.options) and not any(reading.slots))):
         return None
     talk.remember(line, book.ruleset, reading)
+    if is_story(reader) and not reading.problems and any(piece.has(*HAPPENING) for piece in row):
+        return None  # remembered all the same, for the question that may follow
     summary = reading.problems[0] if reading.problems else "Noted. What would you like to know?"
     return Reply(line, "needs_info", summary, book.ruleset, understood=understood(book, reading) or (book.name,))
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from kb.shelf import Shelf
+from kb.shelf_coverage import ELSEWHERE
 from kb.shelf_fingerprints import as_toml
 from kb.shelf_texts import FINGERPRINTS, FOLDER, WORDING
 
@@ -54,6 +55,7 @@ def texts(tmp_path):
     folder = tmp_path / "texts"
     (folder / "index").mkdir(parents=True)
     shutil.copy(FOLDER / WORDING, folder / WORDING)
+    shutil.copy(FOLDER / ELSEWHERE, folder / ELSEWHERE)
     toml = 'format = 1\nid = "watch"\ntitle = "The Lantern Watch"\nrulesets = ["1e"]\n'
     for name, (line, summary) in PASSAGES.items():
         toml += f'[[passage]]\nid = "{name}"\nsection = "Duty"\nlines = [{line}, {line}]\nsummary = "{summary}"\n'
