@@ -144,7 +144,8 @@ def _index(database: sqlite3.Connection, book: int, document: Document, tagged: 
             told((1 + passage.end / len(document.text)) / 2)
     database.executemany(
         "INSERT INTO vocabulary VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET passages = passages + excluded.passages",
-        ((stem(word), book, word, count) for word, count in spread.most_common()),
+        # In the order of the table, or a large library has each of its pages written many times over.
+        sorted(((stem(word), book, word, count) for word, count in spread.most_common()), key=lambda row: row[0]),
     )
     database.execute("UPDATE books SET passages = ? WHERE id = ?", (number, book))
 
