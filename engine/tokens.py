@@ -98,13 +98,19 @@ def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> lis
     while at < len(typed):
         for length in range(min(LONGEST_SPELLING, len(typed) - at), 0, -1):
             if (words := spellings.get(" ".join(texts[at : at + length]))) is not None:
+                after = at + length
+                ends = length > 1 and texts[after - 1] == "." and after < len(typed) and typed[after].capital
+                ends = ends and at > 0 and not (typed[at].capital or len(texts[at]) <= 2 and not typed[at - 1].slot)  # not "vs. Orcs"
+                words = (*words, ".") if ends else words  # "40 ft. How far ...?"
                 place = {"start": typed[at].start, "end": typed[at + length - 1].end}
                 tokens += [_word(word)._replace(**place) for word in words]  # type: ignore[arg-type]
                 break
         else:
             base, apostrophe, ending = typed[at].text.partition("'")
             if base and apostrophe:  # orc's, we'll
-                words = spellings.get(base, (base,)) + spellings.get("' " + ending, ("'" + ending,))
+                counts = ending == "s" and at + 1 < len(typed) and typed[at + 1].slot == NUMBER
+                ending = "s #" if counts else ending  # "my speed's 40"
+                words = spellings.get(base, (base,)) + spellings.get("' " + ending, ("'" + ending[:2].strip(),))
                 whole = typed[at]
                 tokens += [_word(w)._replace(start=whole.start, end=whole.end, capital=whole.capital) for w in words]
             else:

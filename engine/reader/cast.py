@@ -123,7 +123,11 @@ class Cast:
             return True
         ours = any(piece.has("our") for piece in row[max(first.at - 3, 0) : first.at + 1])
         friend = first.has("name") and not first.saved and before is None and not row.followed(mention.last, "strikes")
-        selves = (piece for piece in row if piece.has("myself") and row.followed(piece, "be", "has", "strikes"))
+        selves = (
+            piece
+            for piece in row
+            if piece.has("myself") and row.followed(piece, "be", "has", "strikes", skipping=("uses", "to"))
+        )
         # "I'm playing Borin" and "I have Borin on full defense" are about Borin.
         return (ours or friend) and any(
             any(p.fact for p in row.after(piece))

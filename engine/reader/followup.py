@@ -53,7 +53,9 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     if newcomers and not previous.missing:
         return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
     if _is_outfitted(facts) and not previous.missing:
-        return AMENDS if marked or row[0].has("he", "his") else ALONE
+        dressed = any(name in previous.slots[previous.subject] for name in _outfits(facts))
+        referred = any(piece.has("he", "his") for piece in row) and not dressed and previous.known
+        return AMENDS if marked or referred or row[0].has("he", "his") else ALONE
     if marked or not facts or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row):
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)
@@ -62,6 +64,10 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
 
 def _is_outfitted(pieces: Collection[Piece]) -> bool:
     return any(piece.saved or (piece.sets and piece.fact and piece.fact.introduces) for piece in pieces)
+
+
+def _outfits(pieces: Collection[Piece]) -> list[str]:
+    return [piece.fact.name for piece in pieces if piece.fact and piece.fact.introduces]
 
 
 def _newcomers(row: Row, previous: Reading) -> list[Piece]:
@@ -129,6 +135,12 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
     # A bare word may be another deed ("and climb?"), so in such a follow-up every word must be known.
     core = list(row) if general and row[-1].asking and not any(piece.has("if") for piece in row) else []
     return Candidate(ask, core, frozenset(), focus, general or book.facts[ask.question].type == "flag")
+
+
+def only_a_modifier(row: Row) -> bool:
+    """ "+1 bonus" says what something is worth; it does not ask for a bonus."""
+    signed = any(piece.has("figure") and piece.tokens[0].slot == SIGNED for piece in row)
+    return signed and not row[-1].asking and not any(piece.has("wh", "define") for piece in row)
 
 
 def _tells(piece: Piece) -> bool:
@@ -223,4 +235,5 @@ def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     if problem := out_of_range(fact, value, said[0].text):
         return previous._replace(problems=(problem,), continued=True)
     slots = tuple({**facts, fact.name: value} if at == slot else facts for at, facts in enumerate(previous.slots))
-    return previous._replace(slots=slots, problems=(), wanted=(), missing=(), continued=True)
+    unread = tuple(word._replace(start=-1, end=-1) for word in previous.unread)
+    return previous._replace(slots=slots, unread=unread, problems=(), wanted=(), missing=(), continued=True)

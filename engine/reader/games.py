@@ -9,7 +9,7 @@ from engine.reader.pieces import Row
 
 def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[str]:
     """More than one asks for a comparison. A word that fits several games ("AD&D") means the first of `preferred`."""
-    pieces = [piece for piece in row if piece.rulesets and not row.preceded(piece, "not", skipping=("in",))]
+    pieces = [piece for piece in row if piece.rulesets and not row.preceded(piece, "not", "like", skipping=("in",))]
     exact = [piece for piece in pieces if len(piece.rulesets) == 1]
     if not exact:
         return [name for name in preferred if any(name in piece.rulesets for piece in pieces)][:1]
@@ -23,7 +23,7 @@ def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[s
 
 def other_game(row: Row) -> str:
     """Another game's name or jargon, unless one of ours is named apart from it: "I play 5e, but in 1e..."."""
-    foreign = [piece for piece in row if piece.has("elsewhere")]
+    foreign = [p for p in row if p.has("elsewhere") and not row.preceded(p, "like", skipping=("in",))]
     apart = any(piece.rulesets and all(piece.segment != other.segment for other in foreign) for piece in row)
     return foreign[0].text if foreign and not apart else ""
 

@@ -19,9 +19,13 @@ def mark_names(row: Row, english: English) -> None:
             and row.followed(piece, "has", "owner", "wears")
         ):
             piece.rulesets, piece.parts = [], {"name"}  # Osric the man, not OSRIC the game
+        elif piece.has("stranger") and _qualifies_a_thing(row, piece):
+            piece.parts = {"thing"}
     for piece in unknown:
         if piece.tokens[0].text in names:
             piece.parts = {"name"}
+        elif piece.tokens[0].hyphen:
+            continue
         elif _is_stranger(row, piece) or _is_outfitted(row, piece):
             piece.parts = {"stranger"}
 
@@ -56,10 +60,12 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
     if previous and previous.has("of") and not row.preceded(previous, "jargon"):
         return False  # "Amulet of Vorn"
     capital, invented = word.capital and not shouted, not english(word.text)
-    if not (capital or invented) or (following and following.has("thing")):
+    if not (capital or invented) or word.hyphen or (following and following.has("thing")):
         return False
     before_gear = bool(following and following.fact and following.fact.gear)
     in_a_list = previous is None and any(p.fact and not p.is_noun for p in row[max(piece.at - 2, 0) : piece.at])
+    if before_gear and not (following and following.figure):
+        return False  # "Raven shield"
     if row.followed(piece, *VERBS, skipping=("glue",)):
         after_gear = bool(previous and previous.fact and previous.fact.gear)
         # "Fighting with a shield" opens with a capital too.
@@ -95,8 +101,17 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         return not before_gear and (
             described or (capital and (following is not None or piece.at < 3 or piece.opener != ","))
         )
+    if following and following.tokens[0].text == "(":
+        return True  # "Hilda (move 60)"
     introduces = piece.at + 1 < len(row) and row[piece.at + 1].opener in ("(", ":") and bool(row[piece.at + 1].fact)
     return not word.text.endswith(("ing", "ed")) and (row.followed(piece, "in") or (following is None and introduces))
+
+
+def _qualifies_a_thing(row: Row, piece: Piece) -> bool:
+    """ "A raven shield", "under a raven spell": no raven is in the fight."""
+    following = row.following(piece)
+    thing = following and (following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name)))
+    return bool(thing and following and not following.figure and not following.has("strikes")) or row.preceded(piece, "wears", skipping=("article",))
 
 
 def _is_verb(piece: Piece) -> bool:

@@ -75,6 +75,9 @@ class _Search:
             striking = latest and latest.verb is None and self.row.followed(latest.last, "strikes", skipping=("be",))
             if described or (striking and not self._acts()):
                 return OURS  # the one whose gear was listed, or who is being struck
+        hers = {m.side for m in self.mentions if m.first.has("she") and m.side in (OURS, THEIRS)}
+        if len(hers) == 1 and (side := hers.pop()) is not None and (self.word.has("she") or len(self.sides) == 2):
+            return side if self.word.has("she") else other(side)
         if len(self.sides) == 1:
             return next(iter(self.sides))
         if latest and latest.side == THEIRS and latest.verb is None and latest.first.sentence == self.word.sentence:

@@ -18,6 +18,7 @@ from engine.reader.followup import (
     carried_facts,
     carried_unread,
     continuity,
+    only_a_modifier,
     starting_point,
 )
 from engine.reader.owners import Owners
@@ -46,7 +47,7 @@ class Reader:
             return
         amendment = amended(row, self.clause, self.book, previous) if previous else None
         for candidate in candidates(self.scanned, self.clause, self.book, previous.tags() if previous else ()):
-            if candidate.weak and amendment:
+            if amendment and (candidate.weak or only_a_modifier(row)):
                 break
             how = AMENDS if candidate.remembers else continuity(row, candidate, previous)
             reading = self._read(candidate, previous if how == AMENDS else None)

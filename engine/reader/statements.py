@@ -26,12 +26,21 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
             if target and target.has("loses") and piece.has("not"):  # "hasn't lost his shield"
                 claimed = {*claimed, target.at}
                 continue
+            if (
+                target
+                and piece.has("loses")
+                and row.followed(piece, "indefinite")
+                and not (target.fact and target.fact.gear)
+            ):
+                continue  # "dropped a curse on them"
             if target and target.has("it") and piece.has("loses"):
                 target = next((p for p in reversed(row[: piece.at]) if p.fact and p.fact.gear), None)
             while target and (piece.has("not") or _can_be_lost(target)):
                 negated[target.at] = DENIED if piece.has("not") and not _is_definite(row, piece) else TAKEN_AWAY
                 joiner = row.following(target)
-                listed = joiner and (joiner.has("or") or (joiner.has("and") and piece.has("loses")))
+                listed = joiner and (
+                    joiner.has("or") or (joiner.has("and") and piece.has("loses") and target.fact and target.fact.gear)
+                )
                 target = row.following(joiner, *BEFORE_A_NOUN) if joiner and listed else None
         befell = piece.has("loses") and row.preceded(piece, "be", "has", skipping=("glue",))  # "the shield got left"
         if (befell or piece.has("gone", "switched_off")) and not (
@@ -140,6 +149,8 @@ class Statements:
             elif fact.second:
                 facts[fact.second] = value
                 return
+            elif fact.names and (fact.values[value].vague or fact.values[old].vague):
+                value = old if fact.values[value].vague else value
             elif not (fact.plain and piece.has("count")):
                 self._contradiction(fact, old, value)
         elif (denial := self._denied.get((slot, fact.name))) and not self._is_corrected(denial, piece):
@@ -218,4 +229,6 @@ def _is_vaguer(fact: Fact, one: Any, another: Any) -> bool:
     if one not in fact.values or another not in fact.values or not fact.values[one].vague or another == fact.none:
         return False
     vague, exact = fact.values[one], fact.values[another]
+    if fact.names:  # "and a warrior?" after a wizard is someone else
+        return vague.label in exact.label.split()
     return not fact.second or one == fact.default or vague.label in exact.label.split()

@@ -85,8 +85,12 @@ class Ties(dict[int, Tie]):
         elif self.tie.how == TRAILING and not piece.fact:
             if piece.has("relative") or (piece.has("be", "has") and piece.at - 1 in self.mentions.at):
                 self.tie = Tie(FIRM, self.tie.side)
-            elif piece.has("and") and self.row.followed(piece, "be", "has", "uses", "unknown"):
+            elif piece.has("and", "order") and (self.row.followed(piece, "be", "has", "uses", "unknown") or self._deed_follows(piece)):
                 self.tie = self.actor
+
+    def _deed_follows(self, piece: Piece) -> bool:
+        following = self.row.following(piece, "glue", "and")
+        return bool(following and following.fact and following.fact.action and not following.fact.gear)
 
     def _leave(self, piece: Piece, mention: Mention | None) -> None:
         strikes = piece.has("strikes") and self.tie.how == FIRM
@@ -169,7 +173,15 @@ class Ties(dict[int, Tie]):
     def _cast_upon(self, piece: Piece) -> Mention | None:
         """In "casts curse on the orcs" the spell's effect is on the orcs."""
         earlier = (p for p in self.row[max(piece.at - 3, 0) : piece.at] if p.sentence == piece.sentence)
-        if not piece.fact or piece.fact.action or not any(p.fact and p.fact.takes_name for p in earlier):
+        is_a_spell = any(p.fact and p.fact.takes_name for p in earlier) or any(
+            p.fact is piece.fact
+            and p.fact
+            and p.fact.type == "flag"
+            and not p.fact.gear
+            and self.row.preceded(p, "indefinite")
+            for p in self.row[max(piece.at - 1, 0) : piece.at + 1]
+        )
+        if not piece.fact or piece.fact.action or piece.fact.role or not is_a_spell:
             return None
         later = (p for p in self.row[piece.at + 1 : piece.at + SPELL_REACH] if p.sentence == piece.sentence)
         targets = (

@@ -199,7 +199,7 @@ class Audit:
 
     def _blocks(self, piece: Piece) -> bool:
         if piece.has("thing") or (piece.factor and not piece.fact):
-            if piece.has("part") and self.row.preceded(piece, "figure"):
+            if piece.has("part") and self.row.preceded(piece, "figure", "order"):
                 return False  # "the first half"
             following = self.row.following(piece)  # "magic chain +1" says how magic it is
             plus = following.fact.plus if following and following.fact else ""
@@ -265,7 +265,8 @@ class Audit:
             p and p.has("figure") and p.tokens[0].slot == SIGNED for p in (row.previous(piece), row.following(piece))
         ):
             return True
-        if word.hyphen and (after := row.following(piece)) and after.fact and not after.is_noun:
+        after = row.following(piece)
+        if word.hyphen and after and ((after.fact and not after.is_noun) or (after.tokens[0].text.endswith("ed") and lead and lead.has("be", "while"))):
             return True  # "marrow-cursed" is not "cursed"
         if word.capital and row.preceded(piece, "owner", skipping=("unknown",)):
             return True
@@ -283,7 +284,7 @@ class Audit:
         if (
             following
             and following.fact
-            and (following.fact.takes_name or (following.fact.gear and following.fact.name in self.consulted))
+            and (following.fact.takes_name or (following.fact.gear and (following.fact.name in self.consulted or row.preceded(piece, "article", "and"))))
         ):
             return not is_verb
         if lead and lead.has("and"):  # it is whatever the thing before it is

@@ -91,7 +91,7 @@ class Ruling:
             return shown(fact, value)
         verdict = "Yes" if value else "No"
         if self.ask.form == MAY_DO:
-            return f"{verdict}, that is {'allowed' if stated else 'not allowed'}"
+            return f"{verdict}{',' if value == stated else ':'} that is {'allowed' if stated else 'not allowed'}"
         if self.ask.form == COUNTS and not self.ask.factor:
             return f"{verdict}: the {self.ask.claim:+} {'applies' if stated else 'does not apply'}"
         if self.ask.form == COUNTS and fact:
