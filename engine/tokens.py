@@ -100,7 +100,9 @@ def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> lis
             if (words := spellings.get(" ".join(texts[at : at + length]))) is not None:
                 after = at + length
                 ends = length > 1 and texts[after - 1] == "." and after < len(typed) and typed[after].capital
-                ends = ends and at > 0 and not (typed[at].capital or len(texts[at]) <= 2 and not typed[at - 1].slot)  # not "vs. Orcs"
+                ends = (
+                    ends and at > 0 and not (typed[at].capital or (len(texts[at]) <= 2 and not typed[at - 1].slot))
+                )  # not "vs. Orcs"
                 words = (*words, ".") if ends else words  # "40 ft. How far ...?"
                 place = {"start": typed[at].start, "end": typed[at + length - 1].end}
                 tokens += [_word(word)._replace(**place) for word in words]  # type: ignore[arg-type]

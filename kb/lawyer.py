@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.evaluate import RuleFault
 from engine.model import Rulebook, Situation
 from engine.reader.asks import COUNTS, MAY_DO, VALUE, Ask
+from engine.reader.clause import FRAGMENT
 from engine.reader.games import other_game, reads_as_well, rulesets_named, wants_comparison
 from engine.reader.read import Reader
 from engine.reader.reading import Reading
@@ -191,6 +192,11 @@ class Lawyer:
         readers = [reader]
         if talk.ruleset is None and not (heard and heard.reading.continued and not heard.reply.unread):
             heard, readers = self._in_any_game(line, talk, reader, heard)
+        if heard and not heard.reading.continued and reader.clause.form == FRAGMENT:
+            from kb.answers.lookup import instead_of
+
+            if found := instead_of(self, heard.reply, talk.ruleset, readers):
+                return found
         if heard:
             talk.remember(line, str(heard.reply.ruleset or book.ruleset), heard.reading)
             return heard.reply

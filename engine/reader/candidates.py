@@ -26,7 +26,10 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook, remembered: Sequen
     figures = [asked for asked in cues if book.facts[asked.cue.question].type != "flag"]
     if clause.form == YES_NO:
         if any(piece.has("or") and row.preceded(piece, "figure") for piece in clause.core):  # "is it 15 or 19?"
-            yield from (_cued(asked, (), row, False)._replace(claimed=frozenset(p.at for p in clause.core if not p.fact)) for asked in figures[:1])
+            yield from (
+                _cued(asked, (), row, False)._replace(claimed=frozenset(p.at for p in clause.core if not p.fact))
+                for asked in figures[:1]
+            )
             return
         yield from (with_polarity(each, row, clause) for each in _yes_no(row, clause, flags, figures, book))
     elif any(piece.has("lookup") for piece in clause.core or row):

@@ -68,6 +68,12 @@ class Cast:
             if c.side is not None
         )
 
+    @property
+    def friend_is_engaged(self) -> bool:
+        """ "Our dwarf is toe to toe with the troll", said by someone else."""
+        blows = (m for m in self.mentions if m.side == THEIRS and m.verb and m.verb.has("versus") and m.actor)
+        return any(mention.actor and mention.actor.side == THIRD for mention in blows)
+
     def traits(self, mention: Mention) -> set[str]:
         return self.of[mention].traits if mention in self.of else set()
 
@@ -104,7 +110,8 @@ class Cast:
             (
                 p
                 for p in self.row.before(mention.first)
-                if p.has("strikes") or not ((p.fact and not p.fact.action) or p.has("article", "glue", "colour"))
+                if p.has("strikes")
+                or not ((p.fact and p.fact.plain and not p.fact.action) or p.has("article", "glue", "colour"))
             ),
             None,
         )

@@ -61,7 +61,13 @@ def _is_head(row: Row, piece: Piece) -> bool:
     if piece.has("lookup", "define", "claim"):
         return first or not piece.has("verb_only")
     if piece.has("wh"):
-        if piece.has("relative") and piece.at and not piece.asking and row[piece.at - 1].sentence == piece.sentence:
+        names_it = following is not None and following.has("jargon")  # "which AC ..."
+        if (
+            piece.has("relative")
+            and piece.at
+            and not (piece.asking or names_it)
+            and row[piece.at - 1].sentence == piece.sentence
+        ):
             return False
         # "..., which has 3 attacks" asks nothing.
         return not (

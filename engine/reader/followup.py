@@ -117,7 +117,8 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
             (),
             clause.form == YES_NO,
         )
-    if not (any(map(_tells, row)) or row.continues or row[0].has("with", "not", "he", "me")):
+    doubtful = any(piece.is_unknown for piece in row) and (row.continues or row[0].has("with", "not", "he", "me"))
+    if not (any(map(_tells, row)) or doubtful):
         return None
     free = [piece for piece in row if not is_governed(row, piece) and not piece.is_noun]
     focus: list[Piece] = []

@@ -110,8 +110,12 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
 def _qualifies_a_thing(row: Row, piece: Piece) -> bool:
     """ "A raven shield", "under a raven spell": no raven is in the fight."""
     following = row.following(piece)
-    thing = following and (following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name)))
-    return bool(thing and following and not following.figure and not following.has("strikes")) or row.preceded(piece, "wears", skipping=("article",))
+    thing = following and (
+        following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name))
+    )
+    return bool(thing and following and not following.figure and not following.has("strikes")) or row.preceded(
+        piece, "wears", skipping=("article",)
+    )
 
 
 def _is_verb(piece: Piece) -> bool:

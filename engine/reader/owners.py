@@ -47,7 +47,12 @@ class Owners:
         if fact and fact.states and self.role == ATTACKER and not self.is_duel and FOE + fact.name in self.consulted:
             rivals = [m for m in self.cast.mentions if m.side == other(self.subject) and m.nouns]
             speaks = self.ties[piece.at] == (FIRM, self.subject) and self.row.preceded(piece, "my")
-            if not rivals and not speaks and sum(bool(p.fact and p.fact.states) for p in self.row) == 1 and self.cast.last is None:
+            if (
+                not rivals
+                and not speaks
+                and sum(bool(p.fact and p.fact.states) for p in self.row) == 1
+                and self.cast.last is None
+            ):
                 return other(self.subject)  # the only AC named is the one to be hit
         unsure = self.ties[piece.at].how in (LISTED, TRAILING) and piece.at not in self.blows
         if not (unsure and fact and fact.type == "flag") or fact.plain or fact.gear or fact.always or side == THIRD:
@@ -76,7 +81,11 @@ class Owners:
         if how == OPPOSED:
             # "Against AC 5 str 16": what the foe's copy of could not matter is the subject's again.
             name = piece.fact.name if piece.fact and piece.fact.plain and not piece.fact.role else ""
-            return side if side == self.subject and name in self.consulted and FOE + name not in self.consulted else other(side)
+            return (
+                side
+                if side == self.subject and name in self.consulted and FOE + name not in self.consulted
+                else other(side)
+            )
         if self.is_duel:  # each strikes the other, so a weapon or an AC tells nothing about whose it is
             return self._last_named(piece) if how == LOOSE else side
         return {LISTED: self._listed, TRAILING: self._trailing, LOOSE: self._loose}[how](piece, side)

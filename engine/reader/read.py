@@ -25,7 +25,7 @@ from engine.reader.owners import Owners
 from engine.reader.pieces import English
 from engine.reader.reading import Reading
 from engine.reader.scan import Scan
-from engine.reader.statements import Statements, guesses, negations
+from engine.reader.statements import SCENE, Statements, guesses, negations
 from engine.reader.unread import Audit
 
 Characters = Mapping[str, Mapping[str, Any]]
@@ -78,6 +78,8 @@ class Reader:
         said.read(
             row, owners, (claimed - self._telling(candidate, consulted)) | extras.silenced | guesses(row), negated
         )
+        if (scrum := book.features.get("reader", {}).get("friend_engaged")) and cast.friend_is_engaged:
+            said.slots[SCENE].setdefault(scrum, True)
         audit = Audit(
             row, book, self.clause, candidate, claimed | extras.used | negated.keys(), consulted, self.english
         )

@@ -115,7 +115,9 @@ def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
 def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
     nearby = dict.fromkeys([*(piece.key for piece in row if piece.sets and " " in piece.key), *recent])
     for piece in row:
-        alone = piece.is_unknown and not any(other.fact or other.is_unknown for other in list(row.after(piece))[:1])
+        alone = (piece.is_unknown or (piece.parts == {"colour"} and piece is row[-1])) and not any(
+            other.fact or other.is_unknown for other in list(row.after(piece))[:1]
+        )
         if alone and (key := completed(piece.tokens[0].key, nearby, book.lexicon)) and "#" not in key:
             piece.parts.clear()
             _explain(piece, Match(0, key), book)
@@ -124,7 +126,13 @@ def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
 def _settle_behind(row: Row) -> None:
     """ "Behind the orc" is a position in the fight; "behind a shield" is only a preposition."""
     for piece in row:
-        if piece.has("before_a_creature") and (following := row.following(piece, "article", "colour", *POSSESSIVES)):
+        if (
+            piece.has("defender")
+            and row.followed(piece, "article")
+            and row.preceded(piece, "uses", "to", "can", "me", "he") | bool(piece.at and row[piece.at - 1].is_noun)
+        ):
+            piece.parts = {"strikes"}  # "can he target an orc?"
+        elif piece.has("before_a_creature") and (following := row.following(piece, "article", "colour", *POSSESSIVES)):
             noun = next((other for other in row.after(piece) if other.is_noun or other.has("me", "him", "it")), None)
             between = row[following.at : noun.at] if noun else []
             if noun and all(other.fact and other.fact.type == "flag" for other in between):

@@ -33,6 +33,8 @@ class Subject:
         deed = self.blows.get(candidate.focus[0].at) if candidate.ask.form in (MAY_DO, NEEDS) else None
         if deed and deed.aimed:
             return THEIRS if deed.attacker is None else deed.attacker
+        if candidate.of_foe and not candidate.yes_no and self.speakers and self.speakers[0].side is not None:
+            return other(self.speakers[0].side)
         found = self._named()
         if found is None or found == THIRD:
             found = self._defender() if self.role == DEFENDER else self._attacker()

@@ -85,7 +85,9 @@ class Ties(dict[int, Tie]):
         elif self.tie.how == TRAILING and not piece.fact:
             if piece.has("relative") or (piece.has("be", "has") and piece.at - 1 in self.mentions.at):
                 self.tie = Tie(FIRM, self.tie.side)
-            elif piece.has("and", "order") and (self.row.followed(piece, "be", "has", "uses", "unknown") or self._deed_follows(piece)):
+            elif piece.has("and", "order") and (
+                self.row.followed(piece, "be", "has", "uses", "unknown") or self._deed_follows(piece)
+            ):
                 self.tie = self.actor
 
     def _deed_follows(self, piece: Piece) -> bool:

@@ -266,7 +266,14 @@ class Audit:
         ):
             return True
         after = row.following(piece)
-        if word.hyphen and after and ((after.fact and not after.is_noun) or (after.tokens[0].text.endswith("ed") and lead and lead.has("be", "while"))):
+        if (
+            word.hyphen
+            and after
+            and (
+                (after.fact and not after.is_noun)
+                or (after.tokens[0].text.endswith("ed") and lead and lead.has("be", "while"))
+            )
+        ):
             return True  # "marrow-cursed" is not "cursed"
         if word.capital and row.preceded(piece, "owner", skipping=("unknown",)):
             return True
@@ -284,7 +291,13 @@ class Audit:
         if (
             following
             and following.fact
-            and (following.fact.takes_name or (following.fact.gear and (following.fact.name in self.consulted or row.preceded(piece, "article", "and"))))
+            and (
+                following.fact.takes_name
+                or (
+                    following.fact.gear
+                    and (following.fact.name in self.consulted or row.preceded(piece, "article", "and"))
+                )
+            )
         ):
             return not is_verb
         if lead and lead.has("and"):  # it is whatever the thing before it is
@@ -298,9 +311,10 @@ class Audit:
         if lead is None:
             return False
         if lead.fact:
-            return lead.fact.takes_name or (
-                lead.fact.gear and row.preceded(piece, "of", skipping=("article", "unknown"))
-            )
+            titled = (
+                not (lead.is_noun or lead.fact.scene or lead.fact.action) or lead.fact.gear
+            )  # "the curse of winter"
+            return lead.fact.takes_name or (titled and row.preceded(piece, "of", skipping=("article", "unknown")))
         named = word.capital and lead.has("with", "in", "has", "by") and not lead.tokens[0].capital
         bare = lead.has("with", "has") and not row.preceded(
             piece, "article", *POSSESSIVES, "figure", skipping=("unknown", "colour")

@@ -49,7 +49,9 @@ def _overturns(later: Reading, first: Reading, book: Rulebook) -> bool:
     asked = book.facts.get(first.ask.question)
     general = later.ask.form == MAY_DO and asked is not None and asked.type == "flag"
     # A word that was unread because it belongs to another question is one thing; an unknown item is another.
-    explained = len(later.unread) < len(first.unread) and not (asked and asked.adjusts and later.ask.question == asked.adjusts)
+    explained = len(later.unread) < len(first.unread) and not (
+        asked and asked.adjusts and later.ask.question == asked.adjusts
+    )
     return later.ask == first.ask or general or explained
 
 

@@ -50,6 +50,18 @@ def _with_offer(lawyer: "Lawyer", reply: Reply) -> Reply:
     return reply
 
 
+def instead_of(lawyer: "Lawyer", ruled: Reply, ruleset: str | None, readers: list[Reader]) -> Reply | None:
+    """A story asks for no figure, though a word of it ("armor", "speed", "need") may be a cue for one."""
+    row = readers[0].row
+    if not is_story(readers[0]) or row[0].has("jargon") or any(piece.figure for piece in row):
+        return None
+    if len(row.segment_of(row[-1])) < 4 or not any(piece.has("me", "my") for piece in row):
+        return None  # "..., modifier" asks after all
+    found = look_up(lawyer, ruled.question, ruleset, readers)
+    is_ruling = ruled.status != "needs_info" and any(each.passage for each in ruled.citations[:1])
+    return None if is_ruling and found.status == "lookup" else found
+
+
 def is_story(reader: Reader) -> bool:
     """Someone tells what is happening or what they want, in a sentence that is mostly not the game's words."""
     row = reader.row
