@@ -37,6 +37,8 @@ def _labelled(label: str, text: str, width: int, style: str = "") -> list[Line]:
 
 def _headline(reply: Reply, width: int) -> list[Line]:
     first, _, more = reply.summary.partition("\n")
+    if reply.status == "answered" or reply.steps:  # a pack words a value to stand in mid-sentence too
+        first = first[:1].upper() + first[1:]
     headline = [("error" if reply.status == "error" else "strong", first), ("", f"   {reply.detail}")]
     if reply.detail and len(first) > width // 3 and layout.length(headline) > width:
         headline, more = headline[:1], f"{reply.detail}\n{more}".strip()
@@ -50,8 +52,14 @@ def _steps(reply: Reply, width: int) -> list[Line]:
     rows: list[list[Line]] = [
         [[("strong", _figure(step, first=index == 0))], _tagged(step.label, step.layer), _source(reply, step.citation)]
         for index, step in enumerate(reply.steps)
+        if index or not _starts_from_nothing(reply)
     ]
     return layout.grid(rows, width, right=(True,), indent=3)
+
+
+def _starts_from_nothing(reply: Reply) -> bool:
+    """A modifier's base of 0 tells nobody anything, where a base AC of 0 does."""
+    return len(reply.steps) > 1 and not reply.steps[0].change and reply.summary.startswith(("+", "-"))
 
 
 def _figure(step: Step, first: bool) -> str:

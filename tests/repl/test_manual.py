@@ -7,14 +7,22 @@ from pathlib import Path
 
 import pytest
 
+from kb.compiler import declarations, packfile
+from kb.reply import Citation, NotCounted, Note, Reading, Reply, Step, Table, TraceLine
 from repl import cli
+from repl.quiz_record import Record
 from repl.session import Session
 
 DOCS = Path(__file__).parents[2] / "docs"
+PAGES = {path.name: path for path in (DOCS.parent / "README.md", *sorted(DOCS.glob("*.md")))}
+TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+PAGES_WITH_EXAMPLES = [
+    page for page, text in TEXTS.items() if re.search(r"^```console\n(\$ rules-lawyer|\w+>)", text, re.MULTILINE)
+]
 
 
 def blocks(page, kind):
-    return re.findall(rf"^```{kind}\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(rf"^```{kind}\n(.*?)^```", TEXTS[page], re.MULTILINE | re.DOTALL)
 
 
 def write_files(page, folder):
@@ -22,13 +30,13 @@ def write_files(page, folder):
         (folder / block.split("\n")[0].removeprefix("# ")).write_text(block, encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["table.md", "house-rules.md"])
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES)
 def test_a_page_shows_what_the_program_says(page, ready, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     write_files(page, tmp_path)
     session = Session(ready)
     exchanges = re.findall(r"^(\$|\w+>) (.*)\n((?:(?!\$ |\w+> ).*\n)*)", "".join(blocks(page, "console")), re.MULTILINE)
-    assert len(exchanges) > 5
+    assert exchanges
     for prompt, typed, shown in exchanges:
         if prompt == "$":
             assert cli.main(shlex.split(typed)[1:]) == 0, capsys.readouterr().err
@@ -39,9 +47,11 @@ def test_a_page_shows_what_the_program_says(page, ready, tmp_path, monkeypatch, 
             assert reply.status != "error", reply.summary
             cli.show(reply, as_json=False)
         said = " ".join(capsys.readouterr().out.split())
-        pieces = [re.escape(" ".join(line.split())) for line in shown.splitlines() if line != "..."]
+        pieces = [re.escape(" ".join(line.split())) for line in shown.splitlines() if line not in ("", "...")]
         at_start = shown[:1] not in (".", " ")
-        assert re.match(("" if at_start else ".*") + r"(?!\w).*".join([*pieces, ""]) if pieces else "", said), typed
+        assert re.match(("" if at_start else ".*") + r"(?!\w).*".join([*pieces, ""]) if pieces else "", said), (
+            f"{typed}\n{said}"
+        )
 
 
 def test_the_campaign_file_shown_is_a_good_one(ready, tmp_path, sit):
@@ -53,8 +63,34 @@ def test_the_campaign_file_shown_is_a_good_one(ready, tmp_path, sit):
     assert not [note for note in reply.notes if note.kind == "warning"]
 
 
-def test_every_field_of_a_reply_is_described(sit):
-    page = (DOCS / "formats.md").read_text(encoding="utf-8")
-    reply = sit("AC in chain on full defense")("why").to_json()
-    for field in (*reply, *reply["steps"][0], *reply["citations"][0], *reply["trace"][0]):
-        assert f"`{field}`" in page
+def test_the_quiz_record_shown_is_a_good_one(tmp_path):
+    write_files("formats.md", tmp_path)
+    assert Record(tmp_path, "1e").missed() == {"ac.shield": 2}
+
+
+def test_each_kind_of_question_gets_the_reply_listed(sit):
+    rows = re.findall(r"^\| .+ \| `(\w+)` \| `(.+)` \| `(.+)` \|$", TEXTS["asking.md"], re.MULTILINE)
+    assert rows
+    say = sit()
+    for ruleset, question, headline in rows:
+        say("/new"), say(f"/ruleset {ruleset}")
+        reply = say(question)
+        assert reply.status in ("answered", "lookup"), question
+        assert re.match(rf"{re.escape(headline)}(?!\w)", reply.summary, re.IGNORECASE), question
+
+
+def test_every_field_of_a_reply_is_described():
+    shapes = (Reply, Citation, Step, NotCounted, Note, Reading, Table, TraceLine)
+    assert not [field for shape in shapes for field in shape._fields if f"`{field}`" not in TEXTS["formats.md"]]
+
+
+def test_every_section_of_a_pack_and_key_of_a_fact_is_described():
+    keys = [key for name, group in vars(declarations).items() if name.endswith("_KEYS") for key in group]
+    assert not [key for key in keys if not re.search(rf"`{key}(`| =)", TEXTS["packs.md"])]
+    assert not [s for s in (*packfile.NAMED_SECTIONS, *packfile.LISTED_SECTIONS) if f"[{s}" not in TEXTS["packs.md"]]
+
+
+def test_the_readme_lists_every_page_and_its_test_command_is_the_one_that_ci_runs():
+    assert not [page for page in PAGES if page != "README.md" and f"](docs/{page}) |" not in TEXTS["README.md"]]
+    test_command = blocks("README.md", "sh")[0].splitlines()[1]
+    assert test_command in (DOCS.parent / ".ci" / "run").read_text(encoding="utf-8")
