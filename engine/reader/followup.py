@@ -210,7 +210,22 @@ def carried_unread(row: Row, previous: Reading, negated: Collection[int]) -> lis
 
 def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     """ "16" or "yes", to the fact that was just asked for; or "and at 11?", when only one number could be meant."""
-    filler = ("glue", "more", "it", "its", "supposing", "be", "article", "at", "correction", "for")
+    filler = (
+        "glue",
+        "more",
+        "he",
+        "me",
+        "change",
+        "reaches",
+        "it",
+        "its",
+        "supposing",
+        "be",
+        "article",
+        "at",
+        "correction",
+        "for",
+    )
     said = [piece for piece in row if piece.figure or not piece.has(*filler) or piece.has("yes", "no")]
     if len(said) != 1 or said[0].fact or previous.ask is None:
         return None

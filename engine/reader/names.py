@@ -45,7 +45,12 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         return (
             word.capital
             and opens
-            and (described or row.followed(piece, *VERBS) or bool(following and _is_verb(following)))
+            and (
+                described
+                or row.followed(piece, *VERBS)
+                or bool(following and following.fact and not following.fact.gear and not english(word.text))
+                or bool(following and _is_verb(following))
+            )
         )
     if (
         previous

@@ -131,7 +131,7 @@ def _settle_behind(row: Row) -> None:
             and row.followed(piece, "article")
             and row.preceded(piece, "uses", "to", "can", "me", "he") | bool(piece.at and row[piece.at - 1].is_noun)
         ):
-            piece.parts = {"strikes"}  # "can he target an orc?"
+            piece.parts = {"strikes", "glue"}  # "can he target an orc?"
         elif piece.has("before_a_creature") and (following := row.following(piece, "article", "colour", *POSSESSIVES)):
             noun = next((other for other in row.after(piece) if other.is_noun or other.has("me", "him", "it")), None)
             between = row[following.at : noun.at] if noun else []

@@ -64,7 +64,7 @@ class Ties(dict[int, Tie]):
         previous = self.row.previous(first)
         if previous is None or mention.verb or first.has("subject_only") or not first.has("me", "him", "it"):
             return False
-        if previous.has("uses") and self.row.followed(first, "in", "uses"):
+        if previous.has("uses", "has") and self.row.followed(first, "in", "uses"):
             return False  # "put it on full attack"
         return not previous.has("asks", "can", "and", "clause", "while", "wh", "define")
 

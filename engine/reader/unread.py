@@ -213,8 +213,12 @@ class Audit:
         row, figure = self.row, piece.figure
         if self._is_idle_figure(piece) or row.preceded(piece, "reported", skipping=("article", "be", "it", "glue")):
             return True
-        if figure is None or figure.slot == SIGNED:
-            return False
+        if (
+            figure is None
+            or figure.slot == SIGNED
+            or not (self.candidate.claimed or self.candidate.core or self.stating - {piece.segment})
+        ):
+            return False  # in a follow-up that says nothing else, the number is the news
         beside = (row.previous(piece, "be", "at", "of", "article"), row.following(piece))
         if any(other and other.fact and not other.is_noun and (other.named or other.fact.gear) for other in beside):
             return False
@@ -312,7 +316,7 @@ class Audit:
             return False
         if lead.fact:
             titled = (
-                not (lead.is_noun or lead.fact.scene or lead.fact.action) or lead.fact.gear
+                not (lead.is_noun or lead.fact.scene or lead.fact.action or lead.fact.always) or lead.fact.gear
             )  # "the curse of winter"
             return lead.fact.takes_name or (titled and row.preceded(piece, "of", skipping=("article", "unknown")))
         named = word.capital and lead.has("with", "in", "has", "by") and not lead.tokens[0].capital
