@@ -48,6 +48,13 @@ def test_any_conversation_gets_its_replies(lawyer, ruleset, data):
         assert_sound(lawyer.answer(line, talk))
 
 
+@pytest.mark.parametrize(("line", "marked"), [("5", []), ("dex 17", []), ("and a quilbax?", ["quilbax"])])
+def test_what_is_marked_as_unread_lies_in_the_line_being_typed(lawyer, line, marked):
+    talk = Conversation("1e")
+    lawyer.answer("fighter with zorbax, what is my AC?", talk)
+    assert [line[start:end] for start, end in lawyer.glance(line, talk).unread] == marked
+
+
 def test_the_longest_line_is_read(value):
     assert value("1e", "AC in chain and shield".ljust(LONGEST_QUESTION)) == 4
 

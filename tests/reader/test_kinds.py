@@ -96,6 +96,7 @@ def test_a_story_and_its_numbers_are_only_colour(value, line):
 @cases(
     ("ruleset", "facts", "yes", "no"),
     [
+        ("classic", "I lost initiative and took damage while casting a spell.", "Is it lost?", "Do I keep it?"),
         ("1e", "I am attacked from behind.", "Do I lose my shield bonus?", "Do I keep my shield bonus?"),
         ("1e", "I am attacked from behind.", "Is my dex bonus ignored?", "Does my dex bonus count?"),
         ("2e", "THAC0 15 against AC 5, I rolled 10.", "Do I hit?", "Do I miss?"),
@@ -144,6 +145,15 @@ def test_new_forgets_the_facts_the_question_and_the_ruleset(home):
     assert say("and with a shield?").status != "answered"
     say("/new")
     assert say("AC in leather").value == 8
+
+
+def test_an_unknown_item_is_named_and_then_given_a_figure_or_ignored(ask, value):
+    line = "AC in chain with an Amulet of Vorn"
+    reply = ask("1e", line)
+    assert reply.status == "needs_info"
+    assert "Amulet of Vorn" in reply.summary
+    assert value("1e", line, "+1 bonus") == 4
+    assert value("1e", line, "ignore it") == 5
 
 
 @cases("line", ["what's my AC in chain in 5e?", "Pathfinder flanking bonus?", "how do I defend my thesis?"])
