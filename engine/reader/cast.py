@@ -90,6 +90,9 @@ class Cast:
             if c.outfit & mention.outfit
             and not (nouns.items() & c.nouns.items() or names & c.names or "me" in traits & c.traits)
         ]
+        if mention.first.has("name"):  # "Archers ahead. Hilde ...": a name in a later sentence is someone else
+            strangers = (c for c in self.creatures if c.traits == {"person"} and c.mentions and not c.outfit)
+            dressed += [c for c in strangers if c.mentions[-1].first.sentence != mention.first.sentence]
         recent = (c for c in reversed(self.creatures[-MOST_REMEMBERED:]) if c is not rival and c not in dressed)
         creature = self._said_to_be(mention) or next((c for c in recent if self._is(c, traits, nouns, names)), None)
         if creature is None:
@@ -184,7 +187,17 @@ class Cast:
     def _wanted_side(self, creature: Creature) -> int:
         natural = THEIRS if creature.leaning < 0 or "defender" in creature.traits else OURS
         alone = len(self.mentions) == 1 and not creature.mentions[0].verb and not self._strikes(creature)
-        bare = alone and self.row.continues and all(not piece.fact or piece.fact.plain for piece in self.row)
+        bare = (
+            alone
+            and self.row.continues
+            and (
+                (
+                    self.row.preceded(creature.mentions[0].first, "indefinite")
+                    and not self.row.followed(creature.mentions[0].last, "be", "has")
+                )
+                or all(not piece.fact or piece.fact.plain for piece in self.row)
+            )
+        )
         if (
             self.last is not None
             and bare

@@ -23,6 +23,15 @@ def asking_clause(row: Row) -> Clause:
     tag = _tag(row)
     # Of several, the last one asked is meant; "is that allowed?" leans on the one before it.
     head = max(heads.values(), key=lambda p: (p.asking and not p.has("lookup"), p.at), default=None)
+    if head and head.has("asks", "can"):
+        # "How close, in feet, must I be?": the question word is still waiting for its verb.
+        waiting = [h for h in heads.values() if h.has("wh") and h.sentence == head.sentence and h.at < head.at]
+        if (
+            waiting
+            and row.previous(waiting[-1], *LEAD_INS) is None
+            and not any(piece.has("asks", "can", "be", "jargon") for piece in row.segment_of(waiting[-1]))
+        ):
+            return Clause(OPEN, [p for p in row[waiting[-1].at :] if p.segment <= head.segment], waiting[-1])
     if head and not (tag and head.sentence < tag.sentence - 1):
         segments = {head.segment}
         for piece in row[head.at :]:  # a bracket does not end the clause

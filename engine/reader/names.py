@@ -1,6 +1,7 @@
 """Unknown words that are creatures: "Borin", "the beholder". One counts only where a creature would stand."""
 
 from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, English, Piece, Row
+from engine.tokens import SIGNED
 
 VERBS = ("be", "has", "asks", "strikes", "owner", "can", "uses", "gets", "loses", "relative", "with", "needs")
 
@@ -11,13 +12,7 @@ def mark_names(row: Row, english: English) -> None:
     shouted = len(words) > 2 and sum(word.capital for word in words) > 0.7 * len(words)
     names = {piece.tokens[0].text for piece in unknown if _is_name(row, piece, english, shouted)}
     for piece in row:
-        if (
-            piece.rulesets
-            and len(piece.tokens) == 1
-            and piece.tokens[0].capital
-            and piece.text[1:2].islower()
-            and row.followed(piece, "has", "owner", "wears")
-        ):
+        if piece.has("also_a_name") and piece.text[0].isupper() and piece.text[1:2].islower() and row.following(piece):
             piece.rulesets, piece.parts = [], {"name"}  # Osric the man, not OSRIC the game
         elif piece.has("stranger") and _qualifies_a_thing(row, piece):
             piece.parts = {"thing"}
@@ -92,7 +87,7 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         and piece.opener != ","
         and after
         and after.opener == ","
-        and (after.has("in", "with", "article") or (invented and piece.opener != ":"))
+        and (after.has("in", "with", "article") or (english(word.text) != COMMON and piece.opener != ":"))
     ):
         return True  # "Maud, in scale mail, ..."
     if in_a_list and piece.opener == ",":
@@ -115,6 +110,8 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
 def _qualifies_a_thing(row: Row, piece: Piece) -> bool:
     """ "A raven shield", "under a raven spell": no raven is in the fight."""
     following = row.following(piece)
+    if piece.tokens[0].hyphen or (following and following.has("figure") and following.tokens[0].slot == SIGNED):
+        return True
     thing = following and (
         following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name))
     )

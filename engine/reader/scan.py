@@ -50,6 +50,9 @@ def scan(
             piece.parts.add("name")
         else:
             piece.parts.add("figure" if piece.figure else "unknown")
+        following = book.lexicon.phrases.get(tokens[start].key, ()) if start < len(tokens) else ()
+        if piece.has("like") and any(sense.kind in ("he", "it", "subject_only") for sense in following):
+            piece.parts = {"while"}  # "as it retreats"
         if piece.has("clause", "while") and row and row[-1].segment == segment:
             segment, opener = segment + 1, ""
         piece.at, piece.segment, piece.sentence, piece.opener = len(row), segment, sentence, opener

@@ -47,7 +47,9 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
             piece.has("loses") and row.followed(piece, *BEFORE_A_NOUN)
         ):
             target = row.previous(piece, "be", "has", "glue", "change", "owner")
-            after = row.following(piece)
+            after = row.following(piece, "in", "to", "article")
+            if piece.has("gone") and after and after.fact and after.fact.action and not after.fact.gear:
+                continue  # "has gone full defense"
             if target and (
                 target.option
                 or ((befell or piece.has("gone")) and _can_be_lost(target) and not (after and after.at in negated))

@@ -244,7 +244,7 @@ class Audit:
         if all(other.has("unknown", "colour", "and", "article", "of") for other in segment) and not acts:
             # With no verb and no creature, it is an item in a list.
             return piece.sentence not in self.listing or (
-                piece.segment == 0 and familiar == COMMON and len(segment) > 1
+                piece.segment == 0 and len(segment) > 1 and (familiar == COMMON or segment[0].has("colour"))
             )
         if familiar == COMMON or acts or word.endswith("ly"):
             return True
