@@ -1,11 +1,16 @@
 """Where a book's printed figure is not what its own rules give. Each is found by running the example."""
 
+import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.model import Example, Rulebook
 from engine.wording import plain
 from kb.examples import run
+from kb.reply import Note, Reply
+
+if TYPE_CHECKING:
+    from kb.lawyer import Lawyer
 
 
 class Erratum(NamedTuple):
@@ -30,3 +35,19 @@ def errata(books: Iterable[Rulebook]) -> list[Erratum]:
             earlier = found[key].rulesets if key in found else ()
             found[key] = Erratum(example, printed, computed, (*earlier, book.ruleset))
     return list(found.values())
+
+
+def with_errata(lawyer: "Lawyer", reply: Reply) -> Reply:
+    """A faulty example is never quoted bare. A lookup shows only excerpts, most of which stop short of the example."""
+    notes = dict.fromkeys(reply.notes)
+    for place, citation in enumerate(reply.citations):
+        passage = lawyer.shelf.texts.passages.get(citation.passage) if citation.verbatim else None
+        if passage is None:
+            continue
+        excerpted = reply.status == "lookup" and place > 0
+        for ruleset in [reply.ruleset] if reply.ruleset in passage.rulesets else passage.rulesets:
+            for example in lawyer.book(str(ruleset)).misprints:
+                in_sight = not excerpted or str(example.printed).lstrip("-") in re.findall(r"[\d/]+", citation.excerpt)
+                if example.cite == citation.passage and example.erratum and in_sight:
+                    notes[Note("erratum", example.erratum)] = None
+    return reply._replace(notes=tuple(notes))

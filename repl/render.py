@@ -37,7 +37,7 @@ def _labelled(label: str, text: str, width: int, style: str = "") -> list[Line]:
 
 def _headline(reply: Reply, width: int) -> list[Line]:
     first, _, more = reply.summary.partition("\n")
-    if reply.status == "answered" or reply.steps:  # a pack words a value to stand in mid-sentence too
+    if reply.status not in ("done", "error") or reply.steps:  # a pack words a value to stand in mid-sentence too
         first = first[:1].upper() + first[1:]
     headline = [("error" if reply.status == "error" else "strong", first), ("", f"   {reply.detail}")]
     if reply.detail and len(first) > width // 3 and layout.length(headline) > width:
@@ -158,11 +158,11 @@ def _passages(reply: Reply, width: int) -> list[list[Line]]:
     blocks: list[list[Line]] = []
     listed: list[Line] = []
     for index, citation in enumerate(reply.citations):
-        mark = f"[{numbers[index]}] " if index in numbers else ""
+        mark = f"[{numbers[index]}] " if index in numbers else "From "
         heading = layout.wrap([("cite", mark + _place(citation))], width, 0, 4)
         if index in quoted:
             blocks.append(heading + (_quotation(citation, width, in_full) if citation.text != _place(citation) else []))
-        elif mark and index in marked:
+        elif index in numbers and index in marked:
             listed += heading
     return [*blocks, listed]
 

@@ -159,6 +159,10 @@ class Session:
         for problem in self.broken_packs():
             self._warn_once(f"{problem} (this pack is skipped)")
         reply = reply._replace(question=reply.question or line[:LONGEST_LINE])
+        if reply.status in ("lookup", "done") and any(citation.verbatim for citation in reply.citations):
+            from kb.errata import with_errata
+
+            reply = with_errata(self.lawyer, reply)
         if reply.status not in ("done", "error"):
             self.last = reply
         return reply

@@ -3,17 +3,16 @@
 from typing import TYPE_CHECKING, Any
 
 from engine.evaluate import Evaluator, RuleFault
-from engine.formula import walk
-from engine.model import ALLY, FOE, LAYERS, SELF, Fact, Rule, Tabulation, seen_from, split_key
+from engine.model import LAYERS, SELF, Fact, Rule, Tabulation, seen_from, split_key
 from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
 from engine.values import Dice, Unknown, is_number
-from engine.wording import fill, plain, shown
+from engine.wording import fill, plain
+from kb.answers.unmet import WHOSE, general_label, obstacle
 from kb.reply import MOST_CITATIONS, Citation, NotCounted, Note, Plain, Reply, Step, Table, Trace, TraceLine
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
 
-WHOSE = {SELF: "", FOE: "foe: ", ALLY: "ally: "}
 LAYER_NOTES = {
     "optional": ("optional", "{}"),
     "house": ("house_rule", "{}"),
@@ -70,7 +69,10 @@ class Sheet:
         family = list(result.family())
         met = [(depth, used, o) for depth, used in family for o in used.outcomes if o.state != NOT_MET]
         live = [entry for entry in met if entry[2].state == APPLIED]
-        victors = {outcome.by.id for _, _, outcome in met if outcome.by}
+        victors: dict[str, bool] = {}  # each rule that overrode another, and whether that one had an effect
+        for _, _, outcome in met:
+            if outcome.by:
+                victors[outcome.by.id] = victors.get(outcome.by.id, False) or bool(outcome.rule.effect)
         ranked = sorted(live, key=lambda entry: self._weight(entry[0], entry[2], victors))
         for turn in (slice(0, 1), slice(1, None)):  # each rule's own authority before anyone's second
             for _, used, outcome in ranked:
@@ -122,7 +124,7 @@ class Sheet:
             if place == 0 or amount != 0 or rule.effect != "sets"
         )
 
-    def _weight(self, depth: int, outcome: Outcome, victors: set[str]) -> tuple[Any, ...]:
+    def _weight(self, depth: int, outcome: Outcome, victors: dict[str, bool]) -> tuple[Any, ...]:
         """The deciding rule first: one that did something, from the highest layer, with the largest figure."""
         rule = outcome.rule
         empty_base = rule.effect == "sets" and outcome.amount == 0 and outcome.amount is not False
@@ -130,7 +132,7 @@ class Sheet:
         size = (
             abs(outcome.amount)
             if rule.effect == "bonus" and is_number(outcome.amount)
-            else 99 * (rule.id in victors and not rule.effect)
+            else (98 + victors[rule.id] if rule.id in victors and not rule.effect else 0)
         )
         return idle, -rule.layer, depth, -size
 
@@ -154,29 +156,10 @@ class Sheet:
         if outcome.state == UNDECIDED and outcome.doubt is not None:
             missing = ", ".join(self.book.facts[split_key(key)[1]].label for key in outcome.doubt.missing)
             return f"needs {missing}" if missing else "the sources give no figure"
-        if outcome.state == NOT_MET and outcome.failed is None:
-            return (
-                "the limit is not reached" if outcome.amount is not None else f"the option {outcome.rule.option} is off"
-            )
-        if outcome.failed is not None:
-            node = next((n for n in walk(outcome.failed) if n[0] == "name" and n[2] != "value"), None)
-            return self._state(seen_from(result.side, node[1]), node[2]) if node else ""
-        return (
-            ""
-            if outcome.amount is None
-            else plain(self.book.facts[result.name], outcome.amount)
-            if result.name in self.book.facts
-            else ""
-        )
-
-    def _state(self, side: str, name: str) -> str:
-        fact, value = self.book.facts[name], self.evaluator.value(side + name)
-        whose = "" if fact.scene else WHOSE.get(side, "")
-        if isinstance(value, Unknown):
-            return f"{whose}{fact.label} is not given"
-        return whose + (
-            shown(fact, value) if isinstance(value, bool) else f"{fact.label} is {plain(fact, value) or 'none'}"
-        )
+        if outcome.state == NOT_MET:
+            return obstacle(self.evaluator, result.side, outcome)
+        fact = self.book.facts.get(result.name)
+        return plain(fact, outcome.amount) if fact and outcome.amount is not None else ""
 
     def _trace(self, family: list[tuple[int, Result]]) -> tuple[TraceLine, ...]:
         try:
@@ -186,11 +169,7 @@ class Sheet:
 
     def _line(self, depth: int, result: Result, outcome: Outcome) -> TraceLine:
         rule = outcome.rule
-        label = (
-            rule.label.replace("{", "").replace(":+}", "").replace("}", "")
-            if outcome.state == NOT_MET
-            else self.words(rule.label, result.side)
-        )
+        label = general_label(self.book, rule) if outcome.state == NOT_MET else self.words(rule.label, result.side)
         return TraceLine(
             depth,
             rule.id,

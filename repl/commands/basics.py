@@ -38,6 +38,8 @@ def ruleset(session: Session, arguments: Arguments) -> Reply:
     except (Failed, OSError) as error:
         session.chosen_ruleset = chosen
         notes = (Note("warning", f"For this sitting only, as it could not be saved. {failure(error).summary}"),)
+    if session.talk.thread and session.talk.thread.ruleset != chosen:
+        session.talk.thread = None  # one game's tactics and gear are unknown words in the next
     session.talk.ruleset = chosen
     return done(f"Now playing {names[chosen]}.", ruleset=chosen, notes=notes)
 

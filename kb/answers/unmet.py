@@ -1,0 +1,64 @@
+"""A rule that did not apply, in words: its label with nothing to fill in, and what stood in its way."""
+
+from typing import Any
+
+from engine.evaluate import Evaluator
+from engine.formula import walk
+from engine.model import ALLY, FOE, SELF, Expr, Fact, Rule, Rulebook, seen_from, split_key
+from engine.trace import Outcome
+from engine.values import Unknown, is_number
+from engine.wording import PLACEHOLDER, plain
+
+WHOSE = {SELF: "", FOE: "foe: ", ALLY: "ally: "}
+MOST_CAUSES = 2
+
+
+def general_label(book: Rulebook, rule: Rule) -> str:
+    """ "Ring of protection +N": the figure at hand is not one that the rule would take."""
+
+    def blank(key: str, signed: str | None) -> str:
+        fact = book.facts[split_key(key)[1]]
+        return fact.label if fact.type not in ("number", "dice") else "+N" if signed else "N"
+
+    return PLACEHOLDER.sub(lambda found: blank(found[1], found[2]), rule.label)
+
+
+def obstacle(evaluator: Evaluator, side: str, outcome: Outcome) -> str:
+    if outcome.failed is None:
+        return "the limit is not reached" if outcome.amount is not None else f"the option {outcome.rule.option} is off"
+    causes = list(dict.fromkeys(_causes(evaluator, side, outcome.rule, outcome.failed, False)))
+    return "; ".join(causes[:MOST_CAUSES]).replace('"; needs "', '" or "') + ", etc." * (len(causes) > MOST_CAUSES)
+
+
+def _causes(evaluator: Evaluator, side: str, rule: Rule, node: Expr, truth: bool) -> list[str]:
+    """Why this part of a condition came to `truth`."""
+    if node[0] == "not":
+        return _causes(evaluator, side, rule, node[1], not truth)
+    if node[0] in ("and", "or"):
+        values = ((part, evaluator.formula(rule, part, evaluator.scope(side))) for part in node[1:])
+        to_blame = [part for part, value in values if not isinstance(value, Unknown) and bool(value) == truth]
+        one_is_enough = truth == (node[0] == "or")
+        parts = to_blame[:1] if one_is_enough else to_blame
+        return [cause for part in parts for cause in _causes(evaluator, side, rule, part, truth)]
+    name = next((inner for inner in walk(node) if inner[0] == "name" and inner[2] != "value"), None)
+    if name is None:
+        return []
+    fact, owner = evaluator.book.facts[name[2]], seen_from(side, name[1])
+    key, whose = (fact.name, "") if fact.scene else (owner + fact.name, WHOSE.get(owner, ""))
+    if node[0] == "barred":
+        return [f'{whose}"{fact.label}" is {"barred" if truth else "not barred"}']
+    if node[0] == "given":
+        return [f"{whose}{fact.label} is {'given' if truth else 'not given'}"]
+    is_default = key not in evaluator.situation.facts and not fact.assumed and not evaluator.result(key).changes
+    return [whose + _state(fact, evaluator.value(key), is_default)]
+
+
+def _state(fact: Fact, value: Any, is_default: bool) -> str:
+    if isinstance(value, bool) and fact.type == "flag":
+        return f'{"ruled out by" if value else "needs"} "{fact.label}"'
+    if isinstance(value, Unknown) or (is_default and not (is_number(value) and value)):
+        return f"{fact.label} is not given"
+    if value is False:
+        return f"{fact.label} does not apply"
+    words = plain(fact, value) or "none"
+    return words if words == f"no {fact.label}" else f"{fact.label} is {words}"
