@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from engine.model import FOE, Fact, Rulebook
-from kb.answers import sheet
+from kb.answers import unmet
 from kb.reply import Reply, Step, Table
 from kb.teaching import glossary
 from kb.teaching.entries import entries
 from kb.teaching.tutor import Tutor, credited, sentence, sources
 
 REASON = {"rules!": [str], "text!": str, "cite!": str}
-FOES = sheet.WHOSE[FOE]
+FOES = unmet.WHOSE[FOE]
 MOST_TERMS = 4
 MOST_REASONS = 3
 WHOSE = {"house": " (a house rule)", "ruling": " (your ruling)", "optional": " (an optional rule)"}
@@ -26,7 +26,7 @@ def explain(tutor: Tutor, reply: Reply) -> Reply:
     return Reply(
         "",
         "done",
-        "\n".join((reply.summary, *told)),
+        "\n".join((reply.summary[:1].upper() + reply.summary[1:], *told)),
         reply.ruleset,
         tables=(*reply.tables, *([Table("Terms", (), rows)] if rows else ())),
         remarks=tuple(credited(reply.citations)),
