@@ -78,7 +78,13 @@ class Cast:
         return self.of[mention].traits if mention in self.of else set()
 
     def _identify(self, mention: Mention) -> None:
-        traits = {"ally"} if self._is_companion(mention) else mention.traits
+        traits = mention.traits
+        if self._is_companion(mention):
+            # "Grub is asleep and I stab him": he is someone else, but no friend.
+            struck = mention.first.has("name") and any(
+                m.first.has("him", "his") and m.verb and m.actor and m.actor.first.has("me") for m in self.mentions
+            )
+            traits = {"foe"} if struck else {"ally"}
         if not traits:
             return
         nouns, names = mention.nouns, mention.names

@@ -67,6 +67,11 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
         token = tokens[start]
         matches = find(tokens, start, book.lexicon, book.lexicon.phrases)
         found[start] = [priced for match in matches if (priced := _priced(match, book))]
+        if start and _is(tokens[start - 1], "with", book):
+            # In "toe to toe with our dwarf and I shoot", the "I" starts a clause of its own.
+            found[start] = [
+                m for m in found[start] if m.end == start + 1 or not _is(tokens[m.end - 1], "subject_only", book)
+            ]
         known = (token.key in book.lexicon.cue_phrases and token.key not in book.lexicon.phrases) or not token.text[
             0
         ].isalnum()
@@ -91,6 +96,10 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
         chosen.append(best[at][1])
         at = chosen[-1].end
     return chosen
+
+
+def _is(token: Token, part: str, book: Rulebook) -> bool:
+    return any(sense.kind == part for sense in book.lexicon.phrases.get(token.key, ()))
 
 
 def _key(tokens: Sequence[Token], at: int) -> str:

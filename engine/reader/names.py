@@ -36,7 +36,10 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         opens = previous.has("and") and not any(
             other.fact and other.fact.gear for other in list(row.before(previous))[:1]
         )
-        described = piece.at + 1 < len(row) and row[piece.at + 1].opener == "," and not english(word.text)
+        # "..., and Borin, in chain, ...". Joined to a fact, the word may as well be a thing.
+        described = (
+            not row.previous(previous) and piece.at + 1 < len(row) and row[piece.at + 1].opener == "," and not english(word.text)
+        )
         return (
             word.capital
             and opens
@@ -110,7 +113,16 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
 def _qualifies_a_thing(row: Row, piece: Piece) -> bool:
     """ "A raven shield", "under a raven spell": no raven is in the fight."""
     following = row.following(piece)
-    if piece.tokens[0].hyphen or (following and following.has("figure") and following.tokens[0].slot == SIGNED):
+    titles = (
+        row.preceded(piece, "of")
+        and any(other.fact and not other.is_noun for other in list(row.before(piece))[1:2])
+        and piece.tokens[0].capital
+    )
+    if (
+        titles
+        or piece.tokens[0].hyphen
+        or (following and following.has("figure") and following.tokens[0].slot == SIGNED)
+    ):
         return True
     thing = following and (
         following.has("thing") or (following.fact and (following.fact.gear or following.fact.takes_name))

@@ -33,6 +33,14 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
                 and not (target.fact and target.fact.gear)
             ):
                 continue  # "dropped a curse on them"
+            if (
+                piece.has("preposition")
+                and not row.followed(piece, "my", "his", "its")
+                and target
+                and target.fact
+                and target.fact.gear
+            ):
+                continue  # "what do I get out of chain?"
             if target and target.has("it") and piece.has("loses"):
                 target = next((p for p in reversed(row[: piece.at]) if p.fact and p.fact.gear), None)
             while target and (piece.has("not") or _can_be_lost(target)):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from engine.model import DEFENDER
 from engine.reader.blows import Blow
 from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, Mentions
 from engine.reader.pieces import BEFORE_A_NOUN, Piece
@@ -102,6 +103,9 @@ class Ties(dict[int, Tie]):
             self.held = Tie(OPPOSED, self.actor.side)
         elif not (mention or piece.fact or piece.has("owner", "and", *BEFORE_A_NOUN)):
             self.held = None
+        elif piece.fact and piece.fact.states and self.held and self.held.how == OPPOSED:
+            following = self.row.following(piece, "and")  # "against AC 9 str 18": the Strength is mine again
+            self.held = self.held if following and leaning(following) == DEFENDER else None
         if strikes:
             self.tie = Tie(LISTED, self.tie.side)
 

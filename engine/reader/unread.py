@@ -81,6 +81,8 @@ class Audit:
         row = self.row
         if piece.has("thing", "figure") or not (piece.key or self.english(piece.tokens[0].text)):
             return False
+        if piece.has("penalty") and row.preceded(piece, "indefinite"):
+            return True  # "even at a penalty?"
         if piece.has("order") or piece not in self._asking_words():
             return piece.has("order") or not piece.has("narrow")
         if any(other.is_noun and row.followed(other, "article", "relative") for other in row.before(piece)):
@@ -120,7 +122,11 @@ class Audit:
             return not (self._is_idle_figure(piece))
         if piece.is_unknown:
             return self._blocks(piece) or not (self._is_scenery(piece) or (not yes_no and self._adds_nothing(piece)))
-        if not yes_no and (not self.candidate.weak or piece.has("counts", "gets")):
+        if not yes_no and (
+            not self.candidate.weak
+            or piece.has("counts", "gets")
+            or (piece.has("jargon") and row.preceded(piece, "my", "his"))
+        ):
             return False
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
             return not any(other.fact for other in list(row.before(piece))[:1])
@@ -182,7 +188,9 @@ class Audit:
         if not piece.has("figure") or figure is None:
             return False
         if figure.slot == SIGNED:  # "wants full attack for the +2"
-            return self.candidate.ask.form == MAY_DO
+            return self.candidate.ask.form == MAY_DO or (
+                self.candidate.yes_no and self.row.preceded(piece, "for", skipping=("article", "glue"))
+            )
         if figure.slot == DICE and figure.numbers[::2] == (1, 0) and self.row.preceded(piece, "definite"):
             return True  # "our d6"
         if following is None or following.has("in", "preposition", "and"):
@@ -279,6 +287,8 @@ class Audit:
             )
         ):
             return True  # "marrow-cursed" is not "cursed"
+        if lead and lead.tokens[-1].hyphen and lead.at == piece.at - 1 and word.text.endswith("ed"):
+            return len(lead.text) > 1  # "raven-touched", but not "L-sized"
         if word.capital and row.preceded(piece, "owner", skipping=("unknown",)):
             return True
         following = row.following(piece, "unknown", "colour")
@@ -299,7 +309,7 @@ class Audit:
                 following.fact.takes_name
                 or (
                     following.fact.gear
-                    and (following.fact.name in self.consulted or row.preceded(piece, "article", "and"))
+                    and (following.fact.name in self.consulted or row.preceded(piece, "article", "and") or lead is None)
                 )
             )
         ):
@@ -316,7 +326,9 @@ class Audit:
             return False
         if lead.fact:
             titled = (
-                not (lead.is_noun or lead.fact.scene or lead.fact.action or lead.fact.always) or lead.fact.gear
+                not (lead.is_noun or lead.fact.scene or lead.fact.action or lead.fact.always)
+                or lead.fact.gear
+                or (len(lead.tokens) > 2 and not lead.fact.always)
             )  # "the curse of winter"
             return lead.fact.takes_name or (titled and row.preceded(piece, "of", skipping=("article", "unknown")))
         named = word.capital and lead.has("with", "in", "has", "by") and not lead.tokens[0].capital

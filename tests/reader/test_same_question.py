@@ -23,6 +23,14 @@ def test_the_order_of_clauses_does_not_matter(value, ruleset, data):
 
 
 @given(data=st.data())
+def test_what_parts_the_clauses_does_not_matter(value, ruleset, data):
+    question = data.draw(questions(ruleset))
+    mark = data.draw(st.sampled_from([". ", "; ", " ", " - ", " — ", ",", " ,  ", "\t"]))
+    line = mark.join([*question.plain_facts, question.asking[0]])
+    assert value(ruleset, line) == value(ruleset, question.plain), line
+
+
+@given(data=st.data())
 def test_case_does_not_matter(value, ruleset, data):
     question = data.draw(questions(ruleset))
     cases = st.sampled_from([str.lower, str.upper, str.title, str.swapcase])
