@@ -47,6 +47,8 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     facts = [piece for piece in row if piece.fact and not piece.is_noun and piece.at not in candidate.claimed]
     newcomers = _newcomers(row, previous)
     marked = row.continues or row[-1].has("correction")
+    if not marked and not previous.missing and _is_general(row):
+        return ALONE
     hostile = all(piece.fact and piece.fact.names == "monster" for piece in newcomers)
     if newcomers and hostile and not _is_outfitted(facts) and any(piece.has("his", "him") for piece in candidate.core):
         return AMENDS  # "an ogre smashes her shield: what is her AC now?"
@@ -60,6 +62,18 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)
     return AMENDS if speaker and (len(facts) == 1 or not candidate.yes_no) else EITHER
+
+
+def _is_general(row: Row) -> bool:
+    """ "What does a fighter need to hit an orc?" speaks of nobody who has been met."""
+    if any(piece.has("me", "my", "he", "him", "his", "its") for piece in row):
+        return False
+    anyone = [piece for piece in row if piece.has("indefinite")]
+    if len(anyone) < 2 or any(p.is_noun and row.preceded(p, "definite") for p in row):
+        return False
+    return row.preceded(anyone[0], "asks", "define") or any(
+        piece.is_noun and piece.at < anyone[1].at and row.followed(piece, "strikes") for piece in row
+    )
 
 
 def _is_outfitted(pieces: Collection[Piece]) -> bool:
@@ -187,6 +201,9 @@ def carried_facts(
             for name in [name for name in facts if book.facts[name].always and book.facts[name].role == ATTACKER]:
                 if book.facts[name].type == "choice":
                     del facts[name]
+    stated = (p for p in row if p.has("strikes") and p.fact and not p.fact.plain and row.preceded(p, "me"))
+    if not (inherited or candidate.yes_no or row.continues) and any(stated):  # "I shoot at it" is a new turn's deed
+        dropped |= {name for name in slots[previous.subject] if book.facts[name].action and not book.facts[name].role}
     for facts in (slots[previous.subject], slots[SCENE]):
         for name in [name for name in dropped if facts.get(name) is True]:
             del facts[name]

@@ -38,7 +38,10 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         )
         # "..., and Borin, in chain, ...". Joined to a fact, the word may as well be a thing.
         described = (
-            not row.previous(previous) and piece.at + 1 < len(row) and row[piece.at + 1].opener == "," and not english(word.text)
+            not any(other.fact for other in row.before(previous))
+            and piece.at + 1 < len(row)
+            and row[piece.at + 1].opener == ","
+            and not english(word.text)
         )
         return (
             word.capital

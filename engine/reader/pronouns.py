@@ -84,6 +84,11 @@ class _Search:
             alone = not any(piece.has("strikes") for piece in self.row.segment_of(latest.first))
             if alone and not self.word.asking:
                 return THEIRS
+        suffers = self.row.followed(self.word, "strikes", skipping=("be", "gets")) and self.row.followed(
+            self.word, "be"
+        )
+        if self.last == THEIRS and not latest and suffers and any(p.has("by") for p in self.row.after(self.word)):
+            return OURS  # "he gets hit by poison", after a question about his attacker
         return OURS if self.last is None or latest else self.last
 
     def _owns_weapon(self) -> bool:

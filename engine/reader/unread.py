@@ -130,6 +130,8 @@ class Audit:
             return False
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
             return not any(other.fact for other in list(row.before(piece))[:1])
+        if piece.tokens[0].key == "roll" and self.candidate.ask.form == MAY_DO and row.preceded(piece, "strikes"):
+            return False  # "do I get an attack roll?"
         cued = self.candidate.ask.form == VALUE and len(self.candidate.claimed) + len(self.candidate.focus) > 2
         scenery = piece.has("colour") and (cued or is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN))
         if piece.has("jargon") and self.candidate.ask.form == EQUALS and self.row.preceded(piece, "definite"):
