@@ -49,6 +49,8 @@ def _things_counted(row: Row, core: list[Piece], verb: Piece, figure_named: bool
     things = [piece for piece in core if factors_of(piece, book)]
     if verb.has("stacks"):
         return things[:2]
+    if source := _source_of_the_bonus(row, core, things, book):
+        return [source]
     free = [piece for piece in things if not is_governed(row, piece) and not piece.is_noun]
     earlier, later = [p for p in free if p.at < verb.at], [p for p in free if p.at > verb.at]
     if verb.has("counts") and not verb.has("gets") and not earlier:
@@ -68,6 +70,15 @@ def _things_counted(row: Row, core: list[Piece], verb: Piece, figure_named: bool
         chosen = [piece for piece in chosen if piece.named or (piece.fact and piece.fact.gear)] or chosen
         return chosen[:1] if len({factors_of(piece, book)[0] for piece in chosen}) == 1 else []
     return chosen
+
+
+def _source_of_the_bonus(row: Row, core: list[Piece], things: list[Piece], book: Rulebook) -> Piece | None:
+    """ "On full defense, do I get the bonus against a flanker?": the bonus is that of what was said before."""
+    noun = next((p for p in core if p.has("bonus") and row.followed(p, "versus")), None)
+    if not noun or not row.preceded(noun, "definite", skipping=("jargon",)) or any(p.at < noun.at for p in things):
+        return None
+    earlier = [piece for piece in row[: core[0].at] if factors_of(piece, book) and not piece.is_noun]
+    return earlier[0] if len(earlier) == 1 else None
 
 
 def _quantities_meant(
