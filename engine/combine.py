@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from engine.evaluate import Evaluator
 
 CONFLICT = "conflict:"  # marks an open point that no pack declared: two live rules disagree
+LIVE = frozenset((APPLIED, UNDECIDED))
 IN_ORDER = ("bonus", "times", "becomes", "at_least", "at_most")
 
 
 def combine(evaluator: "Evaluator", side: str, fact: Fact, outcomes: tuple[Outcome, ...]) -> Result | None:
     """None when no rule speaks."""
-    live = [outcome for outcome in outcomes if outcome.state in (APPLIED, UNDECIDED)]
+    live = [outcome for outcome in outcomes if outcome.state in LIVE]
     if not live:
         return None
     total = _Total(evaluator, side, fact)
@@ -27,11 +28,10 @@ def combine(evaluator: "Evaluator", side: str, fact: Fact, outcomes: tuple[Outco
     if not total.set_base(live):
         return None
     # `false` for a number says that it does not apply at all, so nothing is added to it.
-    if total.value is not False and fact.type in ("number", "dice"):
-        total.count_factors_once([o for o in live if o.rule.effect == "bonus"])
-        for outcome in sorted(
-            [o for o in live if o.rule.effect in IN_ORDER], key=lambda o: IN_ORDER.index(o.rule.effect)
-        ):
+    steps = [o for o in live if o.rule.effect in IN_ORDER]
+    if steps and total.value is not False and fact.type in ("number", "dice"):
+        total.count_factors_once([o for o in steps if o.rule.effect == "bonus" and o.rule.factor])
+        for outcome in sorted(steps, key=lambda o: IN_ORDER.index(o.rule.effect)):
             if outcome.state != REPLACED and total.value is not False:
                 total.apply(outcome)
     value = total.value if total.doubt is None or total.value is False else total.doubt
@@ -67,9 +67,13 @@ class _Total:
     def amount(self, outcome: Outcome) -> Any:
         """A live rule's figure. If that is unknown, the rule becomes undecided."""
         if outcome.amount is None and outcome.state == APPLIED:
-            scope = self.evaluator.scope(self.side, outcome.uses)
-            scope.so_far = self.value
-            amount = self.evaluator.formula(outcome.rule, outcome.rule.formula, scope)
+            formula = outcome.rule.formula
+            if formula[0] == "const":
+                amount = formula[1]
+            else:
+                scope = self.evaluator.scope(self.side, outcome.uses)
+                scope.so_far = self.value
+                amount = self.evaluator.formula(outcome.rule, formula, scope)
             if isinstance(amount, Unknown):
                 outcome.state, outcome.doubt = UNDECIDED, amount
             elif not _suits(self.fact, outcome.rule.effect, amount):
@@ -113,8 +117,8 @@ class _Total:
         return True
 
     def count_factors_once(self, bonuses: list[Outcome]) -> None:
-        sure = [o for o in bonuses if o.state == APPLIED and o.rule.factor]
-        for outcome in (o for o in bonuses if o.rule.factor):
+        sure = [o for o in bonuses if o.state == APPLIED]
+        for outcome in bonuses:
             factor = self.evaluator.book.factors.get(outcome.rule.factor)
             own = [o for o in sure if o.rule.factor == outcome.rule.factor]
             shared = self.shared_bonuses if factor and factor.shared else []

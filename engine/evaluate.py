@@ -1,9 +1,10 @@
 """Which rules are live in a situation, and what each fact therefore comes to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from engine.combine import combine
+from engine.dormant import candidates
 from engine.formula import ArithmeticFault, Scope, work_out
 from engine.model import FOE, LAYERS, MAY, SELF, Expr, Fact, Rule, Rulebook, Situation, seen_from, split_key
 from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
@@ -48,8 +49,9 @@ class Evaluator:
         self.tally: Tally = parent.tally if parent else Tally()
         self.assumed, self.options_tried, self._met = self.tally.assumed, self.tally.options_tried, self.tally.met
         self._results: dict[str, Result | None] = {}
+        self._mentioned = {*situation.facts, *[extra.key for extra in situation.extras]}
         # Most of what a condition reads has no rules behind it and is never varied, so only its value matters.
-        self.bare = _unstated(book, situation) if bare is None else dict(bare)
+        self.bare = _unstated(book, self._mentioned) if bare is None else dict(bare)
         self._turns_on: dict[str, frozenset[str]] = {}  # the assumable keys and the options behind each result
         self._contests: dict[str, tuple[Outcome, ...]] = {}
         self._varies = ""  # in a variation, the key or option that differs; `_contests` are then the original's
@@ -130,7 +132,7 @@ class Evaluator:
         key = side + name
         if key in self.situation.facts:
             return Result(side, name, self.situation.facts[key])
-        outcomes = self.contest(side, name) if name in self.book.by_answer or self.situation.extras else ()
+        outcomes = self.contest(side, name) if name in self.book.by_answer or key in self._mentioned else ()
         if fact is None:
             return Result(side, name, Unknown(), (), outcomes)
         result = combine(self, side, fact, outcomes) if outcomes else None
@@ -148,15 +150,23 @@ class Evaluator:
     def contest(self, side: str, name: str) -> tuple[Outcome, ...]:
         """Each candidate's condition and overrides. The order of rules in a pack plays no part."""
         key = side + name
-        rules: Sequence[Rule] = self.book.by_answer.get(name, ()) + (self._stated(key) if self.situation.extras else ())
-        if self._varies and key in self._contests:
-            rules = [o.rule for o in self._contests[key] if o.turns_on is None or self._varies in o.turns_on]
-        self.tally.tried += len(rules)
-        if self.tally.tried > MOST_RULES_TRIED:
-            raise RuleFault(f"the rules for {name} take more than {MOST_RULES_TRIED:,} steps")
         scope = CreatureScope(self, side, [])
-        outcomes = tuple([self._condition(rule, scope) for rule in rules])
-        live = {outcome.rule.id: outcome for outcome in outcomes if outcome.state != NOT_MET}
+        if self._varies and key in self._contests:
+            again = [o.rule for o in self._contests[key] if o.turns_on is None or self._varies in o.turns_on]
+            self._count(len(again), name)
+            every = tried = [self._condition(rule, scope) for rule in again]
+        else:
+            known, stated = candidates(self.book, side, name), self._stated(key) if self.situation.extras else ()
+            self._count(len(known.rules) + len(stated), name)
+            every, tried = known.outcomes.copy(), []
+            for at in known.awake(self._mentioned):
+                every[at] = outcome = self._condition(known.rules[at], scope)
+                tried.append(outcome)
+            for rule in stated:
+                every.append(outcome := self._condition(rule, scope))
+                tried.append(outcome)
+        outcomes = tuple(every)
+        live = {outcome.rule.id: outcome for outcome in tried if outcome.state != NOT_MET}
         settled: set[str] = set()
         for outcome in live.values() if len(live) > 1 else ():
             self._override(outcome, live, settled)
@@ -169,6 +179,11 @@ class Evaluator:
             return work_out(node, scope)
         except ArithmeticFault as error:
             raise fault_in(rule, error) from error
+
+    def _count(self, rules: int, name: str) -> None:
+        self.tally.tried += rules
+        if self.tally.tried > MOST_RULES_TRIED:
+            raise RuleFault(f"the rules for {name} take more than {MOST_RULES_TRIED:,} steps")
 
     def _stated(self, key: str) -> tuple[Rule, ...]:
         return tuple(
@@ -220,9 +235,9 @@ class Evaluator:
                     outcome.state, outcome.doubt = UNDECIDED, rival.doubt | outcome.doubt
 
 
-def _unstated(book: Rulebook, situation: Situation) -> dict[str, Any]:
+def _unstated(book: Rulebook, mentioned: set[str]) -> dict[str, Any]:
     defaults = dict(book.unstated)
-    for key in (*situation.facts, *(extra.key for extra in situation.extras)):
+    for key in mentioned:
         defaults.pop(key, None)
     return defaults
 

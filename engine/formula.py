@@ -41,17 +41,19 @@ def work_out(node: Expr, scope: Scope) -> Any:
     if kind == "const":
         return node[1]
     if kind == "sign":
-        left, right = work_out(node[2], scope), node[3][1] if node[3][0] == "const" else work_out(node[3], scope)
+        _, sign, left, right = node
+        left = scope.value(left[1], left[2]) if left[0] == "name" else work_out(left, scope)
+        right = right[1] if right[0] == "const" else work_out(right, scope)
         if isinstance(left, Unknown) or isinstance(right, Unknown):
             return _doubt((left, right))
-        return left == right if node[1] == "==" else _guarded(SIGNS[node[1]], left, right)
+        return left == right if sign == "==" else _guarded(SIGNS[sign], left, right)
     if kind == "not":
         value = work_out(node[1], scope)
         return value if isinstance(value, Unknown) else not value
     if kind in ("and", "or"):
         deciding, doubt = kind == "or", None
         for part in node[1:]:
-            value = work_out(part, scope)
+            value = scope.value(part[1], part[2]) if part[0] == "name" else work_out(part, scope)
             if isinstance(value, Unknown):
                 doubt = doubt | value
             elif bool(value) is deciding:

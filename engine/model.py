@@ -192,9 +192,9 @@ class Cue(NamedTuple):
 
 class Lexicon(NamedTuple):
     phrases: Mapping[str, tuple[Sense, ...]]
-    beginnings: frozenset[str]  # every proper prefix of a phrase or cue phrase
+    beginnings: Mapping[str, frozenset[str]]  # any word -> the proper prefixes of phrases and cue phrases that it opens
     cue_phrases: Mapping[str, tuple[int, ...]]  # phrase or @fact -> the cues that mention it
-    cues: tuple[Cue, ...]
+    cues: Sequence[Cue]
     spellings: Mapping[str, tuple[str, ...]]
     skippable: frozenset[str]  # articles and possessives, which may stand inside any phrase
     words: Mapping[str, str]  # every known stem -> a spelling of it
@@ -214,6 +214,7 @@ class Rulebook(NamedTuple):
     consulted: frozenset[str]  # the facts that some rule reads or rules on
     reach: Mapping[str, frozenset[str]]  # for each question, the keys that its rules could consult
     unstated: Mapping[str, Value]  # by key, the defaults that no rule can change and no answer mentions
+    dormant: dict[str, Any]  # by key; engine.dormant fills it as questions come
     options: Mapping[str, Option]
     sources: Mapping[str, Source]
     examples: Sequence[Example]

@@ -55,16 +55,8 @@ def cut(line: str, slots: bool = False) -> list[Token]:
     for found in TOKEN.finditer(lower):
         kind, text, (start, end) = found.lastgroup, found.group(), found.span()
         if kind == "word":
-            tokens.append(
-                Token(
-                    text,
-                    stem(text),
-                    start,
-                    end,
-                    capital=plain[start].isupper(),
-                    hyphen=lower[end : end + 1] == "-" and lower[end + 1 : end + 2].isalpha(),
-                )
-            )
+            hyphen = lower[end : end + 1] == "-" and lower[end + 1 : end + 2].isalpha()
+            tokens.append(Token(text, stem(text), start, end, "", (), plain[start].isupper(), hyphen))
         elif kind == "slot":
             tokens.append(Token(text, text if slots else "*", start, end))
         elif kind == "mark" or "." in text:
@@ -95,18 +87,19 @@ def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = 
 def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:
     tokens, at = [], 0
     texts = [token.text for token in typed]
+    runs = [texts]  # from each place: one word, two words and so on
+    while len(runs) < LONGEST_SPELLING:
+        runs.append([f"{run} {text}" for run, text in zip(runs[-1], texts[len(runs) :], strict=False)])
+    lengths = {at: length for length, each in enumerate(runs, 1) for at, run in enumerate(each) if run in spellings}
     while at < len(typed):
-        for length in range(min(LONGEST_SPELLING, len(typed) - at), 0, -1):
-            if (words := spellings.get(" ".join(texts[at : at + length]))) is not None:
-                after = at + length
-                ends = length > 1 and texts[after - 1] == "." and after < len(typed) and typed[after].capital
-                ends = (
-                    ends and at > 0 and not (typed[at].capital or (len(texts[at]) <= 2 and not typed[at - 1].slot))
-                )  # not "vs. Orcs"
-                words = (*words, ".") if ends else words  # "40 ft. How far ...?"
-                place = {"start": typed[at].start, "end": typed[at + length - 1].end}
-                tokens += [_word(word)._replace(**place) for word in words]  # type: ignore[arg-type]
-                break
+        length = lengths.get(at, 1)
+        if at in lengths:
+            words, after = spellings[runs[length - 1][at]], at + length
+            ends = length > 1 and texts[after - 1] == "." and after < len(typed) and typed[after].capital
+            shortened = typed[at].capital or (len(texts[at]) <= 2 and not typed[at - 1].slot)  # "vs. Orcs"
+            ends = ends and at > 0 and not shortened
+            words = (*words, ".") if ends else words  # "40 ft. How far ...?"
+            tokens += [_word(word)._replace(start=typed[at].start, end=typed[after - 1].end) for word in words]
         else:
             base, apostrophe, ending = typed[at].text.partition("'")
             if base and apostrophe:  # orc's, we'll

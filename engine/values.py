@@ -80,7 +80,7 @@ def whole(number: Number) -> Number:
 
 
 def is_number(value: object) -> bool:
-    return hasattr(value, "denominator") and not isinstance(value, bool)
+    return type(value) is int or (hasattr(value, "denominator") and not isinstance(value, bool))
 
 
 def parse_dice(text: str) -> Dice | None:

@@ -16,21 +16,23 @@ class WordList:
 
     def __call__(self, word: str) -> int:
         if word not in self._seen:
-            common, rare = self._words
+            common, rare = self._words.get(word[:2], (b"", b""))
             line = b"\n%s\n" % word.encode(errors="replace")
             self._seen[word] = COMMON if line in common else RARE if line in rare else NOT_ENGLISH
         return self._seen[word]
 
     @cached_property
-    def _words(self) -> list[bytes]:
+    def _words(self) -> dict[str, list[bytes]]:
         # Unpacking the spelling checker's own list takes longer than a whole answer may.
         return cached(self._cache, "english.bin", stamp_of([__file__]), _by_frequency)
 
 
-def _by_frequency() -> list[bytes]:
-    """The common words, then the rare ones, one a line."""
+def _by_frequency() -> dict[str, list[bytes]]:
+    """By their first two letters: the common words, then the rare ones, one a line."""
     from spellchecker import SpellChecker
 
     counts = SpellChecker().word_frequency.dictionary
-    ranked = sorted(counts, key=counts.__getitem__, reverse=True)
-    return ["\n".join(["", *words, ""]).encode() for words in (ranked[:COMMON_WORDS], ranked[COMMON_WORDS:])]
+    groups: dict[str, tuple[list[str], list[str]]] = {}
+    for rank, word in enumerate(sorted(counts, key=counts.__getitem__, reverse=True)):
+        groups.setdefault(word[:2], ([], []))[rank >= COMMON_WORDS].append(word)
+    return {start: ["\n".join(["", *words, ""]).encode() for words in both] for start, both in groups.items()}

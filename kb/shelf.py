@@ -3,6 +3,7 @@
 `cite` and `warnings` run for every answer, so whatever they do not need is imported only when it is used.
 """
 
+import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -120,8 +121,8 @@ class Shelf:
             self.store.close()
 
     def _copy_of(self, ref: str) -> "Copy | None":
-        with suppress(OSError):
-            if self._library.exists():
+        if os.access(self._library, os.F_OK):
+            with suppress(OSError):
                 return self.store.copy_of(ref)
         return None
 

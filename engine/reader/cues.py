@@ -30,9 +30,11 @@ def matching_cues(scanned: Scan, book: Rulebook, core: Collection[int], remember
         if tag in book.lexicon.cue_phrases:
             places.setdefault(tag, [_Place(frozenset([-1]), frozenset(), True)])
     found = []
+    said = set(places)
     for number in sorted({n for phrase in places for n in book.lexicon.cue_phrases[phrase]}):
         cue = book.lexicon.cues[number]
-        if cue.unless.isdisjoint(places) and (asked := _fit(cue, places, scanned, core)):
+        fits = said.isdisjoint(cue.unless) and not any(map(said.isdisjoint, cue.groups))
+        if fits and (asked := _fit(cue, places, scanned, core)):
             found.append(asked)
     best: dict[tuple[str, bool, bool], Asked] = {}
     for asked in sorted(found, key=lambda asked: asked.rank, reverse=True):
@@ -73,8 +75,6 @@ def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collect
     def in_core(place: _Place) -> bool:
         return not place.pieces.isdisjoint(core)
 
-    if any(group.isdisjoint(places) for group in cue.groups):
-        return None
     choices = [[place for phrase in places if phrase in group for place in places[phrase]] for group in cue.groups]
     chosen: list[_Place] = []
     spare = [[place for phrase in places if phrase in group for place in places[phrase]] for group in cue.optional]

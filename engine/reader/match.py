@@ -21,23 +21,28 @@ class Match(NamedTuple):
     plus: int | None = None
 
 
-def find(tokens: Sequence[Token], start: int, lexicon: Lexicon, among: Container[str]) -> Iterator[Match]:
-    growing: list[tuple[int, str, tuple[int, ...], int]] = [(start, "", (), PHRASE)]
+def find(tokens: Sequence[Token], start: int, lexicon: Lexicon, among: Container[str]) -> list[Match]:
+    found: list[Match] = []
+    skippable, count = lexicon.skippable, len(tokens)
+    growing: list[tuple[int, str, tuple[int, ...], int, Container[str]]] = [(start, "", (), PHRASE, ())]
     while growing:
-        end, key, figures, cost = growing.pop()
-        if end == len(tokens):
+        end, key, figures, cost, beginnings = growing.pop()
+        if end == count:
             continue
         token = tokens[end]
-        ways = [(token.key, (), 0)] if not token.slot else list(_ways(token, tokens[end - 1] if end else None))
+        ways = _ways(token, tokens[end - 1] if end else None) if token.slot else ((token.key, (), 0),)
         for word, numbers, strain in ways:
             longer = f"{key} {word}" if key else word
             if longer in among:
-                yield Match(end + 1, longer, figures + numbers, cost + strain)
-            if longer in lexicon.beginnings:
-                growing.append((end + 1, longer, figures + numbers, cost + strain))
-        if key and token.key in lexicon.skippable and tokens[end - 1].key not in lexicon.skippable:
-            before_figure = end + 1 < len(tokens) and tokens[end + 1].slot == NUMBER  # "THAC0 of a 4 HD monster"
-            growing.append((end + 1, key, figures, cost + STRAINED * before_figure))
+                found.append(Match(end + 1, longer, figures + numbers, cost + strain))
+            if not key:
+                beginnings = lexicon.beginnings[word]
+            if longer in beginnings:
+                growing.append((end + 1, longer, figures + numbers, cost + strain, beginnings))
+        if key and token.key in skippable and tokens[end - 1].key not in skippable:
+            before_figure = end + 1 < count and tokens[end + 1].slot == NUMBER  # "THAC0 of a 4 HD monster"
+            growing.append((end + 1, key, figures, cost + STRAINED * before_figure, beginnings))
+    return found
 
 
 def _ways(token: Token, previous: Token | None) -> Iterator[tuple[str, tuple[int, ...], int]]:
@@ -63,6 +68,7 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
     """Ties go to the longest first phrase."""
     best: list[tuple[int, Match]] = [(0, Match(0, ""))] * (len(tokens) + 1)
     found: list[list[Match]] = [[] for _ in range(len(tokens) + 1)]
+    pluses = {at for at, token in enumerate(tokens) if token.slot == SIGNED}
     for start in range(len(tokens) - 1, -1, -1):
         token = tokens[start]
         matches = find(tokens, start, book.lexicon, book.lexicon.phrases)
@@ -72,17 +78,16 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
             found[start] = [
                 m for m in found[start] if m.end == start + 1 or not _is(tokens[m.end - 1], "subject_only", book)
             ]
-        known = (token.key in book.lexicon.cue_phrases and token.key not in book.lexicon.phrases) or not token.text[
-            0
-        ].isalnum()
-        alone = Match(start + 1, "", cost=LOOSE_FIGURE if token.slot else PHRASE if known else UNKNOWN_WORD)
+        only_a_cue = token.key in book.lexicon.cue_phrases and token.key not in book.lexicon.phrases
+        known = only_a_cue or not token.text[0].isalnum()
+        alone = Match(start + 1, "", (), LOOSE_FIGURE if token.slot else PHRASE if known else UNKNOWN_WORD)
         options = [*found[start], alone]
-        for match in found[start]:
+        for match in found[start] if pluses else ():
             sign = match.end + (_key(tokens, match.end) == "(")
-            if _is_plus(tokens, sign) and _takes_plus(match, book):
+            if sign in pluses and _takes_plus(match, book):
                 end = sign + 1 + (sign > match.end and _key(tokens, sign + 1) == ")")
                 options.append(match._replace(end=end, plus=tokens[sign].numbers[0]))
-        if _is_plus(tokens, start):
+        if start in pluses:
             # "chain +1 shield": the plus goes with what follows, if it can go either way.
             items = [match for match in found[start + 1] if _takes_plus(match, book)]
             options += [
@@ -104,10 +109,6 @@ def _is(token: Token, part: str, book: Rulebook) -> bool:
 
 def _key(tokens: Sequence[Token], at: int) -> str:
     return tokens[at].key if at < len(tokens) else ""
-
-
-def _is_plus(tokens: Sequence[Token], at: int) -> bool:
-    return at < len(tokens) and tokens[at].slot == SIGNED
 
 
 def plus_of(senses: Sequence[Sense], book: Rulebook) -> str:
@@ -134,4 +135,4 @@ def _priced(match: Match, book: Rulebook) -> Match | None:
             for key, value in stated:
                 limits = book.facts[split_key(key)[1]].range
                 cost += STRAINED if limits and is_number(value) and not limits[0] <= value <= limits[1] else 0
-    return match._replace(cost=cost)
+    return match if cost == match.cost else Match(match.end, match.key, match.figures, cost)

@@ -48,11 +48,14 @@ class Piece:
 
     @property
     def figure(self) -> Token | None:
-        return next((token for token in self.tokens if token.slot), None)
+        for token in self.tokens:
+            if token.slot:
+                return token
+        return None
 
     @property
     def is_noun(self) -> bool:
-        return bool(self.parts & NOUNS) or bool(self.fact and self.fact.names and self.sets)
+        return not self.parts.isdisjoint(NOUNS) or bool(self.fact and self.fact.names and self.sets)
 
     @property
     def is_unknown(self) -> bool:
@@ -112,8 +115,8 @@ class Row(list[Piece]):
 
 def _reaches(pieces: Iterator[Piece], parts: Sequence[str], skipping: Collection[str]) -> bool:
     for piece in pieces:
-        if piece.has(*parts):
+        if not piece.parts.isdisjoint(parts):
             return True
-        if piece.fact or not piece.has(*skipping):
+        if piece.fact or piece.parts.isdisjoint(skipping):
             return False
     return False

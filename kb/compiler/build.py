@@ -74,6 +74,7 @@ class Builder:
         rules = Rules(self.packs, ruleset, declared, self.passages)
         book = Rulebook(
             reach={},
+            dormant={},
             ruleset=ruleset,
             name=entry.required("name"),
             facts=declared.facts,

@@ -11,6 +11,7 @@ from engine.tokens import NUMBER, SIGNED, SLOTS, Token, cut, tokenize
 from kb.compiler.declarations import Declarations, choices
 from kb.compiler.packfile import Entry, Pack
 from kb.compiler.patterns import PatternError, Patterns
+from kb.packed import Packed, PackedSets
 
 MOST_PHRASES_IN_ALL = 300_000
 MOST_SENSES = 30
@@ -60,14 +61,15 @@ class Vocabulary:
             unruled = " " in phrase and all(sense.kind in ("thing", "stranger") for sense in senses)
             if unruled and any(sense.sets for word in phrase.split() for sense in self._unless_a_blow(word)):
                 del self.phrases[phrase]
-        splits = (phrase.split() for phrase in (*self.phrases, *mentions))
-        beginnings = frozenset(" ".join(keys[:end]) for keys in splits for end in range(1, len(keys)))
+        beginnings: dict[str, set[str]] = {}
+        for keys in (phrase.split() for phrase in (*self.phrases, *mentions) if " " in phrase):
+            beginnings.setdefault(keys[0], set()).update(" ".join(keys[:end]) for end in range(1, len(keys)))
         shared: dict[tuple[Sense, ...], tuple[Sense, ...]] = {}  # equal senses are stored once in the cache
         phrases = {phrase: shared.setdefault(senses, senses) for phrase, senses in self.phrases.items()}
         cue_phrases = {phrase: tuple(numbers) for phrase, numbers in mentions.items()}
         return Lexicon(
-            phrases, beginnings, cue_phrases, tuple(self.cues), self.spellings, self.skippable, self.words,
-            tuple(sorted(self.suggestions)),
+            phrases, PackedSets(beginnings), cue_phrases, Packed(self.cues), self.spellings, self.skippable,
+            self.words, tuple(sorted(self.suggestions)),
         )  # fmt: skip
 
     def _unless_a_blow(self, word: str) -> tuple[Sense, ...]:
