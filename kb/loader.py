@@ -66,11 +66,6 @@ class Loader:
         return Builder(packs, self.own, texts)
 
 
-def check_pack(path: Path, others: Sequence[Path] = ()) -> list[str]:
-    """What is wrong with a pack, when loaded above the built-in packs and `others`."""
-    return [problem for problem in Loader(None, [*others, path]).all_problems() if problem.startswith(f"{path}:")]
-
-
 def _files(folder: Path | str, ending: str, deep: bool = True) -> list[str]:
     """In the same order on every system. Plain strings, since a Path for each would cost more than reading it."""
     try:
