@@ -183,6 +183,7 @@ class Advice:
         """As in "19 hp (average hit points for 4 HD) doing 1d10"."""
         result = self.evaluator.result(side + self.names["hit_points"])
         derived = [outcome.rule.label for depth, used in result.family() if depth == 1 for outcome in used.applied()]
-        points = f"{result.value} hp" + "".join(f" ({self.sheet.words(label, side)})" for label in derived[:1])
+        points = f"{result.value} {self.names['hit_points_unit']}"
+        points += "".join(f" ({self.sheet.words(label, side)})" for label in derived[:1])
         dice = "/".join(dict.fromkeys(str(attack.dice) for attack in row.attacks[side]))
         return f"{points} doing {dice}" if dice else points
