@@ -27,6 +27,8 @@ def mark_names(row: Row, english: English) -> None:
 
 def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
     word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
+    if previous and previous.has("title") and word.capital and not shouted:
+        return not row.followed(piece, "owner") or not row.preceded(previous, "with", "wears")
     if row.preceded(piece, "article", "with", "in", "has", *POSSESSIVES, skipping=("colour", "unknown")):
         # "Draws a bead on Gwen", "have Balin surrounded"; but not "is on Zoomleaf" or "has Vornward up".
         aimed_at = previous and previous.has("on") and not row.preceded(previous, "be") and row.previous(previous)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from engine.model import ATTACKER, BOTH, DEFENDER, FOE, Rulebook, split_key
-from engine.reader.asks import MAY_DO, NEEDS, Candidate
+from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
 from engine.reader.blows import Blow, find_blows
 from engine.reader.cast import Cast
 from engine.reader.mentions import OURS, THEIRS, THIRD, other
@@ -54,6 +54,10 @@ class Owners:
                 and self.cast.last is None
             ):
                 return other(self.subject)  # the only AC named is the one to be hit
+        ignores = piece.is_noun and self.row.followed(piece, "cancels") and self.candidate.ask.form == COUNTS
+        ignores = ignores and not self.row.followed(piece, "his", "its", skipping=("cancels",))
+        if ignores and self.role == DEFENDER and leaning(piece) == ATTACKER:
+            return other(self.subject)  # "do archers ignore a shield?"
         unsure = self.ties[piece.at].how in (LISTED, TRAILING) and piece.at not in self.blows
         if not (unsure and fact and fact.type == "flag") or fact.plain or fact.gear or fact.always or side == THIRD:
             return side

@@ -119,7 +119,7 @@ def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
     nearby = dict.fromkeys([*(piece.key for piece in row if piece.sets and " " in piece.key), *recent])
     for piece in row:
         alone = (piece.is_unknown or (piece.parts == {"colour"} and piece is row[-1])) and not any(
-            other.fact or other.is_unknown for other in list(row.after(piece))[:1]
+            other.fact or other.is_unknown or other.parts == {"colour"} for other in list(row.after(piece))[:1]
         )
         if alone and (key := completed(piece.tokens[0].key, nearby, book.lexicon)) and "#" not in key:
             piece.parts.clear()

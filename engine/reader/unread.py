@@ -128,6 +128,8 @@ class Audit:
             or (piece.has("jargon") and row.preceded(piece, "my", "his"))
         ):
             return False
+        if piece.has("verb_only") and row.followed(piece, "subject_only", "he"):
+            return False  # "does that mean I ..."
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
             return not any(other.fact for other in list(row.before(piece))[:1])
         if piece.tokens[0].key == "roll" and self.candidate.ask.form == MAY_DO and row.preceded(piece, "strikes"):
