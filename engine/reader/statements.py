@@ -152,7 +152,10 @@ class Statements:
             return
         elif earlier and old is not None and old != value and not _is_vaguer(fact, old, value):
             between = self.row[earlier.at + 1 : piece.at + 3]
-            if fact.past and any(p.has("change") for p in (*self.row.before(earlier), *between)):
+            # "He went full attack. Can he go on active defense?" asks about a change, whatever its verb.
+            proposed = piece in self.core and earlier not in self.core and self.core[0].has("can")
+            proposed = proposed and not any(p.has("correction") or p.is_noun for p in between)
+            if fact.past and (proposed or any(p.has("change") for p in (*self.row.before(earlier), *between))):
                 facts[fact.past] = old
             elif self._is_corrected(earlier, piece) and not (fact.past and any(p.is_noun for p in between[:-3])):
                 pass

@@ -292,7 +292,7 @@ class Audit:
         ):
             return True  # "marrow-cursed" is not "cursed"
         if lead and lead.tokens[-1].hyphen and lead.at == piece.at - 1 and word.text.endswith("ed"):
-            return len(lead.text) > 1  # "raven-touched", but not "L-sized"
+            return len(lead.tokens[-1].text) > 1  # "raven-touched", but not "L-sized"
         if word.capital and row.preceded(piece, "owner", skipping=("unknown",)):
             return True
         following = row.following(piece, "unknown", "colour")
