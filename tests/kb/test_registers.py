@@ -120,7 +120,7 @@ def test_compare_keeps_to_the_games_named(say):
         ("charging in every edition", "classic", "to hit: no change"),
         ("parry", "1e", "foe to hit: +0, from +1"),
         ("parry", "2e", "AC: -1, from 2"),
-        ("parry", "classic", "no rule"),
+        ("parry", "classic", "no figure"),
         ("shields", "1e", "AC vs a 4th foe: no change"),
         ("shields", "classic", "AC from behind: no change"),
         ("flanking", "2e", "foe to hit: no change"),
