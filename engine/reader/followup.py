@@ -42,7 +42,7 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     """For a line that has a question of its own. EITHER: alone if that is enough, else with the earlier facts."""
     if previous is None or any(piece.has("new_subject") for piece in row):
         return ALONE
-    if row[0].has("define") and len(row) == len(candidate.claimed) + 1:
+    if row[0].has("define") and len(row) == len(candidate.claimed) + 1 and not row.followed(row[0], "definite"):
         return ALONE  # "what is THAC0?"
     facts = [piece for piece in row if piece.fact and not piece.is_noun and piece.at not in candidate.claimed]
     newcomers = _newcomers(row, previous)

@@ -56,6 +56,8 @@ def _plain_verb(word: str, lexicon: Lexicon) -> str | None:
 def _mend(
     token: Token, before: list[Token], after: list[Token], lexicon: Lexicon, english: English
 ) -> list[Token] | None:
+    if english(token.text) == COMMON:
+        return None
     ranked = []
     for slips, text in _candidates(token.text, lexicon):
         words = [word._replace(start=token.start, end=token.end) for word in tokenize(text, lexicon.spellings)]
