@@ -179,9 +179,9 @@ class Cast:
             # "We want full attack, but the cleric insists on active defense": a friend, not a foe.
             friend = creature.leaning > 0 and not any(m.verb or m.first in core for m in creature.mentions)
             friend = friend and any("me" in rival.traits and not self._strikes(creature) for rival in creature.rivals)
-            fitting = (
-                [] if "ally" in creature.traits or friend else [side for side in sides if self._fits(creature, side)]
-            )
+            # A friend who is the only one described is the one asked about.
+            friend = friend or ("ally" in creature.traits and not (creature.outfit and len(self.creatures) == 1))
+            fitting = [] if friend else [side for side in sides if self._fits(creature, side)]
             creature.side = fitting[0] if fitting else THIRD
             self._take_place(creature)
         for mention, creature in self.of.items():
