@@ -87,7 +87,7 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
             if sign in pluses and _takes_plus(match, book):
                 end = sign + 1 + (sign > match.end and _key(tokens, sign + 1) == ")")
                 options.append(match._replace(end=end, plus=tokens[sign].numbers[0]))
-        if start in pluses:
+        if start in pluses and not _is_joined_to_an_item(tokens, start, book):
             # "chain +1 shield": the plus goes with what follows, if it can go either way.
             items = [match for match in found[start + 1] if _takes_plus(match, book)]
             options += [
@@ -101,6 +101,15 @@ def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
         chosen.append(best[at][1])
         at = chosen[-1].end
     return chosen
+
+
+def _is_joined_to_an_item(tokens: Sequence[Token], plus: int, book: Rulebook) -> bool:
+    """In "plate+1 shield" the plus touches the plate, and is the plate's."""
+    if not plus or tokens[plus - 1].end != tokens[plus].start:
+        return False
+    starts = range(max(plus - 3, 0), plus)
+    matches = (match for start in starts for match in find(tokens, start, book.lexicon, book.lexicon.phrases))
+    return any(match.end == plus and _takes_plus(match, book) for match in matches)
 
 
 def _is(token: Token, part: str, book: Rulebook) -> bool:
