@@ -190,9 +190,11 @@ def carried_facts(
         dropped |= {*previous.ask.deeds, *previous.supposed}  # asked about, not done
     acts = [piece.fact for piece in row if piece.fact and not piece.is_noun]
     rival = inherited and len(acts) == 1 and acts[0].action and acts[0].type == "flag" and not acts[0].role
-    if (
-        rival and all(piece.fact or piece.has("more", "if") for piece in row) and not row[-1].has("more")
-    ):  # "and swimming?"
+    # "And swimming?" and "I shoot at it" each take the place of the last deed.
+    bare = all(piece.fact or piece.has("more", "if") for piece in row)
+    stated = (p for p in row if p.has("strikes") and p.fact and not p.fact.plain and row.preceded(p, "me"))
+    new_turn = not (inherited or candidate.yes_no or row.continues) and any(stated)
+    if new_turn or (rival and bare and not row[-1].has("more")):
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action and not book.facts[name].role}
     if any(piece.has("instead") for piece in row) and any(piece.fact and piece.fact.action for piece in row):
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action}
@@ -201,9 +203,6 @@ def carried_facts(
             for name in [name for name in facts if book.facts[name].always and book.facts[name].role == ATTACKER]:
                 if book.facts[name].type == "choice":
                     del facts[name]
-    stated = (p for p in row if p.has("strikes") and p.fact and not p.fact.plain and row.preceded(p, "me"))
-    if not (inherited or candidate.yes_no or row.continues) and any(stated):  # "I shoot at it" is a new turn's deed
-        dropped |= {name for name in slots[previous.subject] if book.facts[name].action and not book.facts[name].role}
     for facts in (slots[previous.subject], slots[SCENE]):
         for name in [name for name in dropped if facts.get(name) is True]:
             del facts[name]

@@ -56,7 +56,8 @@ def _plain_verb(word: str, lexicon: Lexicon) -> str | None:
 def _mend(
     token: Token, before: list[Token], after: list[Token], lexicon: Lexicon, english: English
 ) -> list[Token] | None:
-    if english(token.text) == COMMON:
+    familiar = english(token.text)
+    if familiar == COMMON:
         return None
     ranked = []
     for slips, text in _candidates(token.text, lexicon):
@@ -75,7 +76,7 @@ def _mend(
     rank, senses, words = min(ranked, key=lambda entry: entry[0])
     # The word list holds obscure words such as "chian". Those yield only to swapped letters, or to finish a phrase.
     plain_slip = rank[0] < -1 or (sorted(token.text) == sorted(words[0].text) and not token.capital)
-    if english(token.text) >= (COMMON if plain_slip and rank[1] == 1 else RARE):
+    if familiar == RARE and not (plain_slip and rank[1] == 1):
         return None
     torn = any(sense.sets for sense in senses) and any(other == rank and meant != senses for other, meant, _ in ranked)
     return None if torn else words

@@ -132,7 +132,7 @@ class Audit:
             return False  # "does that mean I ..."
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
             return not any(other.fact for other in list(row.before(piece))[:1])
-        if piece.tokens[0].key == "roll" and self.candidate.ask.form == MAY_DO and row.preceded(piece, "strikes"):
+        if piece.has("die_roll") and self.candidate.ask.form == MAY_DO and row.preceded(piece, "strikes"):
             return False  # "do I get an attack roll?"
         cued = self.candidate.ask.form == VALUE and len(self.candidate.claimed) + len(self.candidate.focus) > 2
         scenery = piece.has("colour") and (cued or is_governed(row, piece) or row.preceded(piece, *BEFORE_A_NOUN))
@@ -168,7 +168,7 @@ class Audit:
             return False
         placed = lead is not None and lead.has("in", "at", "preposition") and not lead.has("to", "for", "of", "from")
         return self._qualifies(piece) or (
-            placed and piece.tokens[0].key != "roll" and not row.preceded(lead or piece, "jargon")
+            placed and not piece.has("die_roll") and not row.preceded(lead or piece, "jargon")
         )
 
     def _adds_nothing(self, piece: Piece) -> bool:
