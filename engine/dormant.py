@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from engine.formula import ArithmeticFault, Scope, work_out
-from engine.model import Expr, Rule, Rulebook, seen_from
+from engine.model import Rule, Rulebook, seen_from
 from engine.trace import NOT_MET, Outcome
-from engine.values import Unknown
+from engine.values import Expr, Unknown
 
 
 class Candidates:

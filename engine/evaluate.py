@@ -6,9 +6,9 @@ from typing import Any
 from engine.combine import combine
 from engine.dormant import candidates
 from engine.formula import ArithmeticFault, Scope, work_out
-from engine.model import FOE, LAYERS, MAY, SELF, Expr, Fact, Rule, Rulebook, Situation, seen_from, split_key
+from engine.model import FOE, LAYERS, MAY, SELF, Fact, Rule, Rulebook, Situation, seen_from, split_key
 from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
-from engine.values import Unknown, Value
+from engine.values import Expr, Unknown, Value
 
 MOST_RULES_TRIED = 50_000  # in one question; a pack cannot make the program hang
 DEEPEST_QUANTITY = 20

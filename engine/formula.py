@@ -4,8 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from engine.model import Expr
-from engine.values import MOST_DICE, SILENCE, Dice, Unknown, is_number, parse_fraction, ratio, whole
+from engine.values import MOST_DICE, SILENCE, Dice, Expr, Unknown, is_number, parse_fraction, ratio, whole
 
 LARGEST_RESULT = 10**12
 

@@ -2,29 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from engine.values import Value
-
-Expr: TypeAlias = tuple[Any, ...]  # a parsed formula; see engine.parse
+from engine.lexicon import Lexicon
+from engine.values import Expr, Value
 
 LAYERS = ("core", "text", "optional", "house", "ruling")
 SELF, FOE, ALLY = "", "foe.", "ally."  # a fact's key is its creature's prefix and its name
 MAY = "may:"  # permissions and bars on a fact answer MAY + its name
 ATTACKER, DEFENDER, BOTH = "attacker", "defender", "both"
-
-# The parts that a pack's words can play in a sentence; kb/packs/english.toml explains each.
-GRAMMAR = frozenset(
-    """
-    article owner me my he him his it its person foe attacker defender ally new_subject not loses gone versus
-    strikes struck by with in preposition and clause while relative be has can allowed forbidden asks wh lookup
-    define tag claim counts gets cancels void stacks bonus penalty correction change past more ignore compare yes no
-    glue colour thing stranger elsewhere uses needs narrow jargon modifier unit of to for from at or because without
-    contrast supposing usually before_a_creature wrecks how_many next definite topic wears our myself indefinite
-    instead subject_only dummy verb_only name_follows switched_off deed_too rather if only enchanted under on
-    reported denial order part she like reaches also_a_name title die_roll
-    """.split()  # noqa: SIM905
-)
 
 
 class Choice(NamedTuple):
@@ -168,37 +154,6 @@ class Band(NamedTuple):
     low: int | None
     high: int | None
     cell: Any
-
-
-class Sense(NamedTuple):
-    """One meaning of a phrase."""
-
-    kind: str  # facts, name, extra, option, ruleset, factor, or one of GRAMMAR
-    target: str = ""
-    sets: tuple[tuple[str, Expr], ...] = ()
-
-
-class Cue(NamedTuple):
-    """Words that together ask a question. Each group needs one of its phrases or @facts."""
-
-    question: str
-    groups: tuple[frozenset[str], ...]
-    unless: frozenset[str] = frozenset()
-    optional: tuple[frozenset[str], ...] = ()  # not needed, but explained when they are there
-    positive: bool = True
-    weak: bool = False
-    of_foe: bool = False  # the sentence's subject is the foe of the creature asked about
-
-
-class Lexicon(NamedTuple):
-    phrases: Mapping[str, tuple[Sense, ...]]
-    beginnings: Mapping[str, frozenset[str]]  # any word -> the proper prefixes of phrases and cue phrases that it opens
-    cue_phrases: Mapping[str, tuple[int, ...]]  # phrase or @fact -> the cues that mention it
-    cues: Sequence[Cue]
-    spellings: Mapping[str, tuple[str, ...]]
-    skippable: frozenset[str]  # articles and possessives, which may stand inside any phrase
-    words: Mapping[str, str]  # every known stem -> a spelling of it
-    suggestions: tuple[str, ...]  # readable phrases, for completion
 
 
 class Rulebook(NamedTuple):

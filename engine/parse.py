@@ -4,8 +4,8 @@ import ast
 import re
 import warnings
 
-from engine.model import ALLY, FOE, SELF, Expr
-from engine.values import SILENCE
+from engine.model import ALLY, FOE, SELF
+from engine.values import SILENCE, Expr
 
 LONGEST_FORMULA = 1000  # characters
 DEEPEST_FORMULA = 30

@@ -85,38 +85,36 @@ def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = 
 
 
 def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:
-    tokens, at = [], 0
-    texts = [token.text for token in typed]
-    runs = [texts]  # from each place: one word, two words and so on
-    while len(runs) < LONGEST_SPELLING:
-        runs.append([f"{run} {text}" for run, text in zip(runs[-1], texts[len(runs) :], strict=False)])
-    lengths = {at: length for length, each in enumerate(runs, 1) for at, run in enumerate(each) if run in spellings}
-    while at < len(typed):
-        length = lengths.get(at, 1)
-        if at in lengths:
-            words, after = spellings[runs[length - 1][at]], at + length
-            ends = length > 1 and texts[after - 1] == "." and after < len(typed) and typed[after].capital
-            shortened = typed[at].capital or (len(texts[at]) <= 2 and not typed[at - 1].slot)  # "vs. Orcs"
-            ends = ends and at > 0 and not shortened
-            words = (*words, ".") if ends else words  # "40 ft. How far ...?"
-            tokens += [_word(word)._replace(start=typed[at].start, end=typed[after - 1].end) for word in words]
+    tokens: list[Token] = []
+    texts, after = [token.text for token in typed], 0
+    for at, token in enumerate(typed):
+        if at < after:
+            continue
+        run, words = token.text, spellings.get(token.text)
+        after = at + 1
+        for end in range(after, min(at + LONGEST_SPELLING, len(typed))):
+            run = f"{run} {texts[end]}"
+            if run in spellings:
+                words, after = spellings[run], end + 1
+        if words is not None:
+            ends = after > at + 1 and texts[after - 1] == "." and after < len(typed) and typed[after].capital
+            shortened = token.capital or (len(token.text) <= 2 and not typed[at - 1].slot)  # "vs. Orcs"
+            words = (*words, ".") if ends and at > 0 and not shortened else words  # "40 ft. How far ...?"
+            tokens += [_word(word, token.start, typed[after - 1].end, False) for word in words]
+        elif "'" in token.text[1:]:  # orc's, we'll
+            base, _, ending = token.text.partition("'")
+            counts = ending == "s" and after < len(typed) and typed[after].slot == NUMBER
+            ending = "s #" if counts else ending  # "my speed's 40"
+            words = spellings.get(base, (base,)) + spellings.get("' " + ending, ("'" + ending[:2].strip(),))
+            tokens += [_word(word, token.start, token.end, token.capital) for word in words]
         else:
-            base, apostrophe, ending = typed[at].text.partition("'")
-            if base and apostrophe:  # orc's, we'll
-                counts = ending == "s" and at + 1 < len(typed) and typed[at + 1].slot == NUMBER
-                ending = "s #" if counts else ending  # "my speed's 40"
-                words = spellings.get(base, (base,)) + spellings.get("' " + ending, ("'" + ending[:2].strip(),))
-                whole = typed[at]
-                tokens += [_word(w)._replace(start=whole.start, end=whole.end, capital=whole.capital) for w in words]
-            else:
-                tokens.append(typed[at])
-        at += length
+            tokens.append(token)
     return tokens
 
 
-def _word(text: str) -> Token:
+def _word(text: str, start: int, end: int, capital: bool) -> Token:
     if text[0].isdigit() or (text[0] in "+-" and text[1:].isdigit()):
         figures = cut(text)
         if len(figures) == 1:
-            return figures[0]
-    return Token(text, stem(text), 0, 0)
+            return figures[0]._replace(start=start, end=end, capital=capital)
+    return Token(text, stem(text), start, end, "", (), capital)

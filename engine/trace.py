@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from engine.model import Expr, Rule
-from engine.values import Unknown, Value
+from engine.model import Rule
+from engine.values import Expr, Unknown, Value
 
 APPLIED, NOT_MET, REPLACED, CANCELLED, UNDECIDED = "applied", "not_met", "replaced", "cancelled", "undecided"
 

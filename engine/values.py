@@ -1,9 +1,11 @@
 """The kinds of value that facts and formulas hold."""
 
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
+Expr: TypeAlias = tuple[Any, ...]  # a parsed formula; see engine.parse
 
 MOST_DICE = 1000  # in one roll, and sides on one die
 LONGEST_FIGURE = 20  # characters in dice or a fraction

@@ -9,11 +9,13 @@ from engine.evaluate import RuleFault
 from engine.model import Rulebook, Situation
 from engine.reader.asks import COUNTS, MAY_DO, VALUE, Ask
 from engine.reader.clause import FRAGMENT
-from engine.reader.games import other_game, reads_as_well, rulesets_named, wants_comparison
+from engine.reader.games import other_game, ruleset_mentioned, rulesets_named, wants_comparison
 from engine.reader.read import Reader
 from engine.reader.reading import Reading
 from engine.reader.scan import scan
-from kb.answers.hearing import Heard, hear, understood
+from engine.tokens import Token, tokenize
+from kb.answers.any_game import in_any_game
+from kb.answers.hearing import hear, understood
 from kb.answers.ruling import Ruling
 from kb.conversation import Conversation
 from kb.english import WordList
@@ -140,9 +142,10 @@ class Lawyer:
         books = (book for book in map(self.book, self.rulesets) if rule in book.rules)
         return self.with_rules({ref: self.cite(book, ref) for book in books for ref in book.rules[rule].cite}.values())
 
-    def reader(self, line: str, talk: Conversation, ruleset: str) -> Reader:
+    def reader(self, line: str, talk: Conversation, ruleset: str, tokens: list[Token] | None = None) -> Reader:
         book, previous = self.book(ruleset), self._previous(talk, ruleset)
-        scanned = scan(line, book, self._english, talk.characters, previous.phrases if previous else ())
+        tokens = tokens or tokenize(line, book.lexicon.spellings)
+        scanned = scan(line, tokens, book, self._english, talk.characters, previous.phrases if previous else ())
         return Reader(scanned, book, self._english, talk.characters, previous)
 
     @cached_property
@@ -172,9 +175,13 @@ class Lawyer:
     def _first_reader(self, line: str, talk: Conversation) -> tuple[Reader, list[str]]:
         """The line as read under the ruleset that it names, else the one in force; and the rulesets named."""
         current = talk.ruleset or (talk.thread.ruleset if talk.thread else self.default_ruleset)
-        reader = self.reader(line, talk, current)
+        lexicon = self.book(current).lexicon
+        tokens = tokenize(line, lexicon.spellings)
+        guess = ruleset_mentioned(tokens, lexicon) or current
+        reader = self.reader(line, talk, guess, tokens if guess == current else None)
         named = rulesets_named(reader.row, reader.clause, [current, *self.rulesets])
-        return (self.reader(line, talk, named[0]) if named and named[0] != current else reader), named
+        meant = named[0] if named else current
+        return (reader if meant == guess else self.reader(line, talk, meant)), named
 
     def _answer(self, line: str, talk: Conversation) -> Reply:
         reader, named = self._first_reader(line, talk)
@@ -191,7 +198,7 @@ class Lawyer:
         heard = hear(self, reader, line, talk.switches)
         readers = [reader]
         if talk.ruleset is None and not (heard and heard.reading.continued and not heard.reply.unread):
-            heard, readers = self._in_any_game(line, talk, reader, heard)
+            heard, readers = in_any_game(self, line, talk, reader, heard)
         if heard and not heard.reading.continued and reader.clause.form == FRAGMENT:
             from kb.answers.lookup import instead_of
 
@@ -203,35 +210,3 @@ class Lawyer:
         from kb.answers.lookup import look_up, take_note
 
         return take_note(line, talk, readers[0], bool(named)) or look_up(self, line, talk.ruleset, readers)
-
-    def _in_any_game(
-        self, line: str, talk: Conversation, reader: Reader, heard: Heard | None
-    ) -> tuple[Heard | None, list[Reader]]:
-        """With no ruleset chosen: the default one where it has the subject, else the one that does."""
-        default = self.default_ruleset
-        if reader.book.ruleset != default and not (heard and heard.reading.continued):
-            reader = self.reader(line, talk, default)
-            heard = hear(self, reader, line, talk.switches)
-        if heard and (heard.substantial or heard.reading.continued):
-            return heard, [reader]
-        readers = [
-            reader,
-            *(self.reader(line, talk, ruleset) for ruleset in self.rulesets if ruleset != reader.book.ruleset),
-        ]
-        fitting = [other for other in readers[1:] if reads_as_well(other.row, other.book, reader.row)]
-        others = [h for r in fitting if (h := hear(self, r, line, talk.switches)) and not h.reply.unread]
-        if heard:
-            others = [other for other in others if other.substantial and (other.is_settled or not heard.is_settled)]
-        others = [other for other in others if other.is_settled] or others
-        others = [other for other in others if any(c.passage for c in other.reply.citations[:1])] or others
-        if len({(other.reply.status, other.reply.value) for other in others}) > 1:
-            names = " or ".join(str(other.reply.ruleset) for other in others)
-            reply = Reply(
-                line, "needs_info", f"That depends on the game. Which is it: {names}?", others[0].reply.ruleset
-            )
-            return others[0]._replace(reply=reply), readers
-        if others:
-            reply = others[0].reply
-            game = f"{self.rulesets[str(reply.ruleset)]}, since {self.rulesets[default]} has no such rule"
-            return others[0]._replace(reply=reply._replace(assumed=(game, *reply.assumed))), readers
-        return heard, readers

@@ -125,7 +125,7 @@ def _phrase(words: str) -> str:
 
 
 def is_known(book: Rulebook, words: str) -> bool:
-    return " ".join(token.key for token in tokenize(words, book.lexicon.spellings)) in book.lexicon.phrases
+    return bool(book.lexicon.phrases[" ".join(token.key for token in tokenize(words, book.lexicon.spellings))].senses)
 
 
 def synonym(book: Rulebook, words: str, facts: Facts) -> Ruling:

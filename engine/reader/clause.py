@@ -5,6 +5,7 @@ from typing import NamedTuple
 from engine.reader.pieces import POSSESSIVES, PRONOUNS, Piece, Row
 
 OPEN, YES_NO, FRAGMENT = "open", "yes_no", "fragment"
+HEADS = ("lookup", "define", "claim", "wh", "can", "asks")
 LEAD_INS = ("more", "correction", "glue", "and", "yes", "clause", "new_subject", "compare")
 
 
@@ -18,7 +19,7 @@ class Clause(NamedTuple):
 def asking_clause(row: Row) -> Clause:
     heads: dict[int, Piece] = {}
     for piece in row:
-        if piece.segment not in heads and _is_head(row, piece):
+        if piece.has(*HEADS) and piece.segment not in heads and _is_head(row, piece):
             heads[piece.segment] = piece
     tag = _tag(row)
     # Of several, the last one asked is meant; "is that allowed?" leans on the one before it.
@@ -85,7 +86,7 @@ def _is_head(row: Row, piece: Piece) -> bool:
         return not (
             piece.has("relative") and (following is None or following.has("has", "be", "asks", "gets", "lookup"))
         )
-    if not piece.has("can", "asks") or following is None:
+    if following is None:
         return False
     has_subject = following.has(*PRONOUNS) and not following.has("him")
     if piece.has("has"):

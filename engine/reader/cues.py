@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from engine.model import Cue, Rulebook, split_key
-from engine.reader.match import find
+from engine.lexicon import Cue, Phrase
+from engine.model import Rulebook, split_key
 from engine.reader.pieces import Piece
 from engine.reader.scan import Scan
 
@@ -27,43 +27,43 @@ def matching_cues(scanned: Scan, book: Rulebook, core: Collection[int], remember
     """Best first, and each question once for each polarity."""
     places = _places(scanned, book)
     for tag in remembered:
-        if tag in book.lexicon.cue_phrases:
-            places.setdefault(tag, [_Place(frozenset([-1]), frozenset(), True)])
+        if (phrase := book.lexicon.phrases.then(tag)).groups:
+            places.setdefault(phrase, [_Place(frozenset([-1]), frozenset(), True)])
     found = []
-    said = set(places)
-    for number in sorted({n for phrase in places for n in book.lexicon.cue_phrases[phrase]}):
+    said = {group for phrase in places for group in phrase.groups}
+    for number in sorted({number for phrase in places for number in phrase.cues}):
         cue = book.lexicon.cues[number]
-        fits = said.isdisjoint(cue.unless) and not any(map(said.isdisjoint, cue.groups))
-        if fits and (asked := _fit(cue, places, scanned, core)):
+        if said.issuperset(cue.groups) and cue.unless not in said and (asked := _fit(cue, places, scanned, core)):
             found.append(asked)
     best: dict[tuple[str, bool, bool], Asked] = {}
     for asked in sorted(found, key=lambda asked: asked.rank, reverse=True):
         key = asked.cue.question, asked.cue.positive, asked.cue.weak
         # Another cue for the same question explains more of its words, but takes no fact away.
-        also = {at for at in asked.claimed if not _is_solid(scanned.row[at])}
-        first = best.setdefault(key, asked)
-        best[key] = first._replace(claimed=first.claimed | also)
+        if first := best.get(key):
+            also = {at for at in asked.claimed if not _is_solid(scanned.row[at])}
+            asked = first._replace(claimed=first.claimed | also)
+        best[key] = asked
     return list(best.values())
 
 
-def _places(scanned: Scan, book: Rulebook) -> dict[str, list[_Place]]:
-    lexicon, places = book.lexicon, dict[str, list[_Place]]()
+def _places(scanned: Scan, book: Rulebook) -> dict[Phrase, list[_Place]]:
+    places: dict[Phrase, list[_Place]] = {}
     owner = {at: piece for piece in scanned.row for at in range(piece.first, piece.last + 1)}
     for start, first in owner.items():
-        for match in find(scanned.tokens, start, lexicon, lexicon.cue_phrases):
-            last = owner.get(match.end - 1, first)
-            splits = (_is_solid(first) and start != first.first) or (_is_solid(last) and match.end <= last.last)
-            if not splits and not last.has("denial"):
-                pieces = frozenset(range(first.at, last.at + 1))
-                places.setdefault(match.key, []).append(_Place(frozenset(range(start, match.end)), pieces, False))
+        for match in scanned.found[start] if start == first.first or not _is_solid(first) else ():
+            if match.phrase.groups:
+                last = owner.get(match.end - 1, first)
+                if (match.end > last.last or not _is_solid(last)) and "denial" not in last.parts:
+                    place = _Place(frozenset(range(start, match.end)), frozenset(range(first.at, last.at + 1)), False)
+                    places.setdefault(match.phrase, []).append(place)
     for piece in scanned.row:
         tags = [f"@{piece.fact.name}"] if piece.fact and piece.named else []
         for key, value in piece.sets:
             name = split_key(key)[1]
-            tags += [f"@{name}", *(f"@{name}={item}" for item in (value if type(value) is tuple else [value]))]
+            tags += [f"@{name}", *[f"@{name}={item}" for item in (value if type(value) is tuple else [value])]]
         for tag in tags:
-            if tag in lexicon.cue_phrases:
-                places.setdefault(tag, []).append(_Place(frozenset([piece.first]), frozenset([piece.at]), True))
+            if (phrase := book.lexicon.phrases.then(tag)).groups:
+                places.setdefault(phrase, []).append(_Place(frozenset([piece.first]), frozenset([piece.at]), True))
     return places
 
 
@@ -71,14 +71,16 @@ def _is_solid(piece: Piece) -> bool:
     return bool(piece.fact or piece.extra or piece.option or piece.rulesets)
 
 
-def _fit(cue: Cue, places: dict[str, list[_Place]], scanned: Scan, core: Collection[int]) -> Asked | None:
+def _fit(cue: Cue, places: dict[Phrase, list[_Place]], scanned: Scan, core: Collection[int]) -> Asked | None:
     def in_core(place: _Place) -> bool:
         return not place.pieces.isdisjoint(core)
 
-    choices = [[place for phrase in places if phrase in group for place in places[phrase]] for group in cue.groups]
+    def said(group: int) -> list[_Place]:
+        return [place for phrase, each in places.items() if group in phrase.groups for place in each]
+
+    choices = sorted(map(said, cue.groups), key=len)
     chosen: list[_Place] = []
-    spare = [[place for phrase in places if phrase in group for place in places[phrase]] for group in cue.optional]
-    for options in (*sorted(choices, key=len), *spare):
+    for options in (*choices, *map(said, cue.optional)):
         free = [place for place in options if all(place.tokens.isdisjoint(other.tokens) for other in chosen)]
         if free:
             chosen.append(max(free, key=lambda place: (in_core(place), len(place.tokens), max(place.tokens))))

@@ -126,7 +126,7 @@ def _is_cause(row: Row, other: Piece, piece: Piece, reason: list[Piece], book: R
 
 def _amount(figure: int, quantity: str, piece: Piece, around: list[Piece], book: Rulebook) -> int | None:
     fact = book.facts[quantity]
-    kinds = {sense.kind for token in piece.tokens for sense in book.lexicon.phrases.get(token.key, ())}
+    kinds = {kind for token in piece.tokens for kind in book.lexicon.phrases[token.key].kinds}
     kinds |= {part for other in around for part in other.parts}
     if fact.better != "lower":
         return -abs(figure) if "penalty" in kinds else figure

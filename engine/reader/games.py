@@ -2,9 +2,21 @@
 
 from collections.abc import Sequence
 
+from engine.lexicon import Lexicon
 from engine.model import Rulebook
 from engine.reader.clause import Clause
+from engine.reader.match import find
 from engine.reader.pieces import Row
+from engine.tokens import Token
+
+
+def ruleset_mentioned(tokens: Sequence[Token], lexicon: Lexicon) -> str:
+    """A guess from the bare words, which spares reading a line under one game only to learn that it names another."""
+    for start, token in enumerate(tokens):
+        for match in find(tokens, start, lexicon) if token.key in lexicon.game_words else ():
+            if len(named := [sense.target for sense in match.phrase.senses if sense.kind == "ruleset"]) == 1:
+                return named[0]
+    return ""
 
 
 def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[str]:

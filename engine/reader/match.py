@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engine.formula import ArithmeticFault, Scope, work_out
-from engine.model import Lexicon, Rulebook, Sense, split_key
+from engine.lexicon import NOTHING, Lexicon, Phrase, Sense
+from engine.model import Rulebook, split_key
 from engine.tokens import NUMBER, SIGNED, Token
 from engine.values import is_number
 
@@ -15,33 +16,31 @@ LARGEST_PLUS = 6  # "+ 16 dex" joins a list; it is not a plus
 
 class Match(NamedTuple):
     end: int
-    key: str
+    phrase: Phrase
     figures: tuple[int, ...] = ()
     cost: int = PHRASE
     plus: int | None = None
 
 
-def find(tokens: Sequence[Token], start: int, lexicon: Lexicon, among: Container[str]) -> list[Match]:
+def find(tokens: Sequence[Token], start: int, lexicon: Lexicon) -> list[Match]:
+    """The phrases and cue words that begin at one token."""
     found: list[Match] = []
     skippable, count = lexicon.skippable, len(tokens)
-    growing: list[tuple[int, str, tuple[int, ...], int, Container[str]]] = [(start, "", (), PHRASE, ())]
+    growing: list[tuple[int, Phrase, tuple[int, ...], int]] = [(start, lexicon.phrases, (), PHRASE)]
     while growing:
-        end, key, figures, cost, beginnings = growing.pop()
-        if end == count:
-            continue
-        token = tokens[end]
+        end, phrase, figures, cost = growing.pop()
+        token, after = tokens[end], end + 1
         ways = _ways(token, tokens[end - 1] if end else None) if token.slot else ((token.key, (), 0),)
         for word, numbers, strain in ways:
-            longer = f"{key} {word}" if key else word
-            if longer in among:
-                found.append(Match(end + 1, longer, figures + numbers, cost + strain))
-            if not key:
-                beginnings = lexicon.beginnings[word]
-            if longer in beginnings:
-                growing.append((end + 1, longer, figures + numbers, cost + strain, beginnings))
-        if key and token.key in skippable and tokens[end - 1].key not in skippable:
-            before_figure = end + 1 < count and tokens[end + 1].slot == NUMBER  # "THAC0 of a 4 HD monster"
-            growing.append((end + 1, key, figures, cost + STRAINED * before_figure, beginnings))
+            if word in phrase.longer:
+                longer = phrase.then(word)
+                if longer.senses or longer.groups:
+                    found.append(Match(after, longer, figures + numbers, cost + strain))
+                if longer.longer and after < count:
+                    growing.append((after, longer, figures + numbers, cost + strain))
+        if end > start and token.key in skippable and tokens[end - 1].key not in skippable and after < count:
+            before_figure = tokens[after].slot == NUMBER  # "THAC0 of a 4 HD monster"
+            growing.append((after, phrase, figures, cost + STRAINED * before_figure))
     return found
 
 
@@ -56,6 +55,10 @@ def _ways(token: Token, previous: Token | None) -> Iterator[tuple[str, tuple[int
 
 def values(sense: Sense, figures: Sequence[int]) -> list[tuple[str, Any]] | None:
     """None when the figures make no sense, as in 3/0."""
+    if not figures:  # the compiler has checked a constant
+        constants = [(key, formula[1]) for key, formula in sense.sets if formula[0] == "const"]
+        if len(constants) == len(sense.sets):
+            return constants
     scope = Scope({f"n{place}": figure for place, figure in enumerate(figures, 1)}, {})
     try:
         found = [(key, work_out(formula, scope)) for key, formula in sense.sets]
@@ -64,84 +67,79 @@ def values(sense: Sense, figures: Sequence[int]) -> list[tuple[str, Any]] | None
     return found if all(isinstance(v, bool | str | tuple) or is_number(v) for _, v in found) else None
 
 
-def cover(tokens: Sequence[Token], book: Rulebook) -> list[Match]:
-    """Ties go to the longest first phrase."""
-    best: list[tuple[int, Match]] = [(0, Match(0, ""))] * (len(tokens) + 1)
-    found: list[list[Match]] = [[] for _ in range(len(tokens) + 1)]
+def cover(tokens: Sequence[Token], found: Sequence[Sequence[Match]], book: Rulebook) -> list[Match]:
+    """`found` is what begins at each token. Ties go to the longest first phrase."""
+    phrases, count = book.lexicon.phrases, len(tokens)
+    costs, best = [0] * (count + 1), [Match(0, NOTHING)] * count
     pluses = {at for at, token in enumerate(tokens) if token.slot == SIGNED}
-    for start in range(len(tokens) - 1, -1, -1):
+    following: list[Match] = []
+    for start in range(count - 1, -1, -1):
         token = tokens[start]
-        matches = find(tokens, start, book.lexicon, book.lexicon.phrases)
-        found[start] = [priced for match in matches if (priced := _priced(match, book))]
-        if start and _is(tokens[start - 1], "with", book):
+        here = [priced for match in found[start] if match.phrase.senses and (priced := _priced(match, book))]
+        if start and here and here[-1].end > start + 1 and "with" in phrases.then(tokens[start - 1].key).kinds:
             # In "toe to toe with our dwarf and I shoot", the "I" starts a clause of its own.
-            found[start] = [
-                m for m in found[start] if m.end == start + 1 or not _is(tokens[m.end - 1], "subject_only", book)
-            ]
-        only_a_cue = token.key in book.lexicon.cue_phrases and token.key not in book.lexicon.phrases
-        known = only_a_cue or not token.text[0].isalnum()
-        alone = Match(start + 1, "", (), LOOSE_FIGURE if token.slot else PHRASE if known else UNKNOWN_WORD)
-        options = [*found[start], alone]
-        for match in found[start] if pluses else ():
-            sign = match.end + (_key(tokens, match.end) == "(")
-            if sign in pluses and _takes_plus(match, book):
-                end = sign + 1 + (sign > match.end and _key(tokens, sign + 1) == ")")
-                options.append(match._replace(end=end, plus=tokens[sign].numbers[0]))
-        if start in pluses and not _is_joined_to_an_item(tokens, start, book):
-            # "chain +1 shield": the plus goes with what follows, if it can go either way.
-            items = [match for match in found[start + 1] if _takes_plus(match, book)]
-            options += [
-                match._replace(plus=token.numbers[0], cost=match.cost - 1 - PHRASE * (token.numbers[0] > 0))
-                for match in items
-            ]
-        choice = min(options, key=lambda match: (match.cost + best[match.end][0], -match.end))
-        best[start] = choice.cost + best[choice.end][0], choice
+            here = [m for m in here if m.end == start + 1 or "subject_only" not in phrases[tokens[m.end - 1].key].kinds]
+        word = phrases.then(token.key)
+        known = (word.groups and not word.senses) or not token.text[0].isalnum()
+        options = [
+            *here,
+            Match(start + 1, NOTHING, (), LOOSE_FIGURE if token.slot else PHRASE if known else UNKNOWN_WORD),
+        ]
+        if pluses:
+            options += _with_pluses(tokens, start, here, following, pluses, found)
+        choice, least = options[0], options[0].cost + costs[options[0].end]
+        for match in options[1:]:
+            cost = match.cost + costs[match.end]
+            if cost < least or (cost == least and match.end > choice.end):
+                choice, least = match, cost
+        costs[start], best[start], following = least, choice, here
     chosen, at = [], 0
-    while at < len(tokens):
-        chosen.append(best[at][1])
+    while at < count:
+        chosen.append(best[at])
         at = chosen[-1].end
     return chosen
 
 
-def _is_joined_to_an_item(tokens: Sequence[Token], plus: int, book: Rulebook) -> bool:
-    """In "plate+1 shield" the plus touches the plate, and is the plate's."""
-    if not plus or tokens[plus - 1].end != tokens[plus].start:
-        return False
-    starts = range(max(plus - 3, 0), plus)
-    matches = (match for start in starts for match in find(tokens, start, book.lexicon, book.lexicon.phrases))
-    return any(match.end == plus and _takes_plus(match, book) for match in matches)
-
-
-def _is(token: Token, part: str, book: Rulebook) -> bool:
-    return any(sense.kind == part for sense in book.lexicon.phrases.get(token.key, ()))
+def _with_pluses(
+    tokens: Sequence[Token],
+    start: int,
+    here: Sequence[Match],
+    following: Sequence[Match],
+    pluses: Container[int],
+    found: Sequence[Sequence[Match]],
+) -> Iterator[Match]:
+    """The items here that have a plus after them, and those that follow a plus here."""
+    for match in here:
+        sign = match.end + (_key(tokens, match.end) == "(") if match.phrase.plus else -1
+        if sign in pluses:
+            end = sign + 1 + (sign > match.end and _key(tokens, sign + 1) == ")")
+            yield match._replace(end=end, plus=tokens[sign].numbers[0])
+    if start not in pluses:
+        return
+    # "Chain +1 shield": the plus goes with what follows, if it can go either way. In "plate+1 shield" it cannot.
+    touches = start and tokens[start - 1].end == tokens[start].start
+    if not (
+        touches and any(m.end == start and m.phrase.plus for each in found[max(start - 3, 0) : start] for m in each)
+    ):
+        plus = tokens[start].numbers[0]
+        yield from (m._replace(plus=plus, cost=m.cost - 1 - PHRASE * (plus > 0)) for m in following if m.phrase.plus)
 
 
 def _key(tokens: Sequence[Token], at: int) -> str:
     return tokens[at].key if at < len(tokens) else ""
 
 
-def plus_of(senses: Sequence[Sense], book: Rulebook) -> str:
-    """The fact that takes a plus written beside this phrase."""
-    keys = (key for sense in senses for key in ([sense.target] if sense.kind == "name" else dict(sense.sets)))
-    return next((fact.plus for key in keys if (fact := book.facts[split_key(key)[1]]).plus), "")
-
-
-def _takes_plus(match: Match, book: Rulebook) -> bool:
-    return bool(plus_of(book.lexicon.phrases[match.key], book))
-
-
 def _priced(match: Match, book: Rulebook) -> Match | None:
-    # "A 14" is a roll only if the 14 belongs to nothing else.
-    cost = match.cost + STRAINED * (match.key.endswith(f" {NUMBER}") and match.key[:-2] in book.lexicon.skippable)
-    for sense in book.lexicon.phrases[match.key]:
-        if sense.kind == "name" and book.facts[sense.target].type == "number":
-            cues = book.lexicon.cue_phrases.get(match.key, ())
-            cost += 0 if any(book.lexicon.cues[cue].question == sense.target for cue in cues) else BARE_NAME
-        elif sense.sets and match.figures:
-            stated = values(sense, match.figures)
+    phrase = match.phrase
+    cost = match.cost + BARE_NAME * phrase.bare_names
+    if match.figures:
+        # "A 14" is a roll only if the 14 belongs to nothing else.
+        cost += STRAINED * (phrase.key.endswith(f" {NUMBER}") and phrase.key[:-2] in book.lexicon.skippable)
+        for sense in phrase.senses:
+            stated = values(sense, match.figures) if sense.sets else []
             if stated is None:
                 return None
             for key, value in stated:
                 limits = book.facts[split_key(key)[1]].range
                 cost += STRAINED if limits and is_number(value) and not limits[0] <= value <= limits[1] else 0
-    return match if cost == match.cost else Match(match.end, match.key, match.figures, cost)
+    return match if cost == match.cost else Match(match.end, phrase, match.figures, cost)

@@ -105,7 +105,8 @@ class Owners:
 
     def _trailing(self, piece: Piece, side: int) -> int:
         row, leans = self.row, leaning(piece)
-        from_where = row.preceded(piece, "from", skipping=BEFORE_A_NOUN) or row.opens_with(piece, "from", self.book)
+        opening = self.book.lexicon.phrases[piece.tokens[0].key]
+        from_where = row.preceded(piece, "from", skipping=BEFORE_A_NOUN) or "from" in opening.kinds
         if leans == ATTACKER or (from_where and not leans):
             return self._playing(ATTACKER, piece)
         if leans == DEFENDER:

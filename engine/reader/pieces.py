@@ -17,8 +17,8 @@ BEFORE_A_NOUN = POSSESSIVES | {"article", "colour"}
 
 class Piece:
     __slots__ = (
-        "asking", "at", "extra", "fact", "factor", "first", "key", "last", "named", "opener", "option", "parts",
-        "possessive", "rulesets", "saved", "segment", "sentence", "sets", "text", "tokens",
+        "asking", "at", "extra", "fact", "factor", "figure", "first", "key", "last", "named", "opener", "option",
+        "parts", "possessive", "rulesets", "saved", "segment", "sentence", "sets", "text", "tokens",
     )  # fmt: skip
 
     def __init__(self, tokens: Sequence[Token], first: int, line: str) -> None:
@@ -26,6 +26,9 @@ class Piece:
         self.first = first  # its place among the line's tokens
         self.last = first + len(tokens) - 1
         self.text = line[tokens[0].start : tokens[-1].end]
+        self.figure: Token | None = None
+        for token in reversed(tokens):
+            self.figure = token if token.slot else self.figure
         self.key = ""  # the phrase that it matched
         self.at = 0  # its place among the pieces
         self.parts: set[str] = set()  # of speech
@@ -45,13 +48,6 @@ class Piece:
 
     def has(self, *parts: str) -> bool:
         return not self.parts.isdisjoint(parts)
-
-    @property
-    def figure(self) -> Token | None:
-        for token in self.tokens:
-            if token.slot:
-                return token
-        return None
 
     @property
     def is_noun(self) -> bool:
@@ -105,9 +101,6 @@ class Row(list[Piece]):
 
     def followed(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
         return _reaches(self.after(piece), parts, skipping)
-
-    def opens_with(self, piece: Piece, part: str, book: Rulebook) -> bool:
-        return any(sense.kind == part for sense in book.lexicon.phrases.get(piece.tokens[0].key, ()))
 
     def segment_of(self, piece: Piece) -> list[Piece]:
         return [*reversed(list(self.before(piece))), piece, *self.after(piece)]

@@ -1,6 +1,7 @@
 """A scanned line to its readings, alone or as the next line of a conversation."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from engine.model import MAY, Rulebook, split_key
@@ -69,7 +70,7 @@ class Reader:
         silent = {at for at in (*negated, *claimed) if row[at].is_noun}
         cast = Cast(row, book, silent, candidate.core, earlier.known, previous.subject if previous else None)
         keys = self._keys_read(candidate)
-        consulted = {split_key(key)[1] for key in keys}
+        consulted = _names_in(keys)
         owners = Owners(book, cast, candidate, inherited, keys)
         extras = read_extras(row, book, owners, claimed, candidate.ask.question)
         said = Statements(
@@ -110,12 +111,13 @@ class Reader:
             if p.sets and p.fact and p.fact.type == "choice" and p.fact.name in consulted and not p.is_noun
         }
 
-    def _keys_read(self, candidate: Candidate) -> Collection[str]:
+    def _keys_read(self, candidate: Candidate) -> frozenset[str]:
         if candidate.ask.question:
             return self.book.reach.get(candidate.ask.question, frozenset())
         deeds = [*candidate.ask.deeds, *(piece.fact.name for piece in candidate.focus if piece.fact)]
         # A bare description may be put to any question.
-        return {key for name in deeds for key in self.book.reach.get(MAY + name, ())} if deeds else self.book.facts
+        reaches = [self.book.reach.get(MAY + name, ()) for name in deeds] if deeds else [self.book.facts]
+        return frozenset[str]().union(*reaches)
 
     def _with_saved(self, slots: list[dict[str, Any]], cast: Cast, earlier: Reading) -> list[dict[str, Any]]:
         met = {name for creature in earlier.known for name in creature.names}
@@ -125,3 +127,8 @@ class Reader:
                     saved = self.characters[piece.saved]
                     slots[mention.side] |= {name: value for name, value in saved.items() if name in self.book.facts}
         return slots
+
+
+@lru_cache(maxsize=256)
+def _names_in(keys: frozenset[str]) -> frozenset[str]:
+    return frozenset(split_key(key)[1] for key in keys)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from engine.model import Lexicon
+from engine.lexicon import NOTHING, Lexicon, Phrase
 from engine.reader.match import find
 from engine.reader.pieces import COMMON, RARE, English
 from engine.tokens import Token, respell, stem, tokenize
@@ -20,12 +20,14 @@ def repaired(
     changes: list[str] = []
     tries = 0
     for at, token in enumerate(tokens):
-        strange = token.text.isalpha() and len(token.text) > 2 and token.key not in lexicon.words
-        words = None
-        if strange and (verb := _plain_verb(token.text, lexicon)):
+        if token.key in lexicon.words or len(token.text) <= 2 or not token.text.isalpha():
+            mended.append(token)
+            continue
+        if verb := _plain_verb(token.text, lexicon):
             mended.append(token._replace(key=verb))
             continue
-        if strange and token.text not in keep and tries < MOST_REPAIRS:
+        words = None
+        if token.text not in keep and tries < MOST_REPAIRS:
             tries += 1
             words = _mend(token, mended[-3:], tokens[at + 1 : at + 4], lexicon, english)
         mended += words or [token]
@@ -47,7 +49,7 @@ def _plain_verb(word: str, lexicon: Lexicon) -> str | None:
     ending = next((ending for ending in ("ing", "ed") if word.endswith(ending) and len(word) > len(ending) + 2), "")
     base = word[: -len(ending)] if ending else ""
     for verb in (base + "e", base, base[:-1] if base[-1:] == base[-2:-1] else "") if ending else ():
-        kinds = {sense.kind for sense in lexicon.phrases.get(verb, ())}
+        kinds = lexicon.phrases[verb].kinds
         if kinds & {"strikes", "glue"} or (ending == "ing" and kinds & {"counts", "gets", "cancels", "loses"}):
             return verb
     return None
@@ -68,9 +70,9 @@ def _mend(
         # A capital may be a name, and three letters could be anything.
         needs_company = len(token.text) < SHORTEST_ALONE + 2 * token.capital or (" " in text and slips == 0)
         if span > 1 or (span and not needs_company):
-            is_fact = any(sense.kind in ("facts", "name") for sense in lexicon.phrases.get(meaning, ()))
+            is_fact = bool(meaning.kinds & {"facts", "name"})
             swapped = sorted(text) == sorted(token.text)
-            ranked.append(((-span, slips, not swapped, not is_fact), lexicon.phrases.get(meaning, ()), words))
+            ranked.append(((-span, slips, not swapped, not is_fact), meaning.senses, words))
     if not ranked:
         return None
     rank, senses, words = min(ranked, key=lambda entry: entry[0])
@@ -97,22 +99,21 @@ def _candidates(word: str, lexicon: Lexicon) -> Iterator[tuple[int, str]]:
                 yield int(slips), text
 
 
-def _widest_phrase(tokens: list[Token], at: int, length: int, lexicon: Lexicon) -> tuple[int, str]:
-    widest = (0, "")
-    for among in (lexicon.cue_phrases, lexicon.phrases):
-        for start in range(at + 1):
-            for match in find(tokens, start, lexicon, among):
-                if match.end >= at + length and match.end - start >= widest[0]:
-                    widest = (match.end - start, match.key)
+def _widest_phrase(tokens: list[Token], at: int, length: int, lexicon: Lexicon) -> tuple[int, Phrase]:
+    widest = (0, NOTHING)
+    spans = [(start, match) for start in range(at + 1) for match in find(tokens, start, lexicon)]
+    for start, match in sorted(spans, key=lambda span: bool(span[1].phrase.senses)):  # of two, not a mere cue
+        if match.end >= at + length and match.end - start >= widest[0]:
+            widest = (match.end - start, match.phrase)
     return widest
 
 
-def completed(word: str, nearby: Collection[str], lexicon: Lexicon) -> str | None:
+def completed(word: str, nearby: Collection[str], lexicon: Lexicon) -> Phrase | None:
     """ "Not full defense, just active": a lone word borrows the rest of a phrase that was used nearby."""
     for phrase in nearby:
         first, *middle = phrase.split()
         for key in (" ".join([word, *middle]), " ".join([first, *middle[:-1], word])) if middle else ():
-            senses, model = lexicon.phrases.get(key, ()), lexicon.phrases.get(phrase, ())
+            senses, model = lexicon.phrases[key].senses, lexicon.phrases[phrase].senses
             if {s.sets[0][0] for s in senses if s.sets} & {s.sets[0][0] for s in model if s.sets}:
-                return key
+                return lexicon.phrases[key]
     return None

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from engine.lexicon import NOTHING
 from engine.model import Rulebook
-from engine.reader.match import Match, cover, find, plus_of, values
+from engine.reader.match import Match, cover, find, values
 from engine.reader.names import mark_names
 from engine.reader.pieces import POSSESSIVES, English, Piece, Row
 from engine.reader.repair import completed, repaired
@@ -12,30 +13,34 @@ from engine.tokens import NUMBER, ORDINAL, SIGNED, Token, tokenize
 
 SENTENCE_ENDS = frozenset(".?!;…")
 SEGMENT_ENDS = frozenset(",:()[]-|>")
+OF_THE_GAME = frozenset({"facts", "name", "ruleset", "extra", "factor", "option"})  # the other senses are grammar
+OUTRANKED_BY_THE_GAME = frozenset({"glue", "colour", "thing", "stranger", "jargon", "elsewhere"})
 
 
 class Scan(NamedTuple):
-    tokens: list[Token]
+    found: list[list[Match]]  # what begins at each token
     row: Row
     repairs: list[str]
 
 
 def scan(
     line: str,
+    tokens: list[Token],
     book: Rulebook,
     english: English,
     saved: Collection[str] = (),
     recent: Sequence[str] = (),
 ) -> Scan:
     """`saved` are the names of saved characters, and `recent` the phrases of the line before."""
-    tokens, names = _with_names(tokenize(line, book.lexicon.spellings), saved, book)
+    tokens, names = _with_names(tokens, saved, book)
     tokens, repairs = repaired(tokens, book.lexicon, english, names)
     row, start = Row(), 0
     segment, sentence, opener, sentence_start = 0, 0, "", 0
-    for match in cover(tokens, book):
+    found = [find(tokens, at, book.lexicon) for at in range(len(tokens))]
+    for match in cover(tokens, found, book):
         piece = Piece(tokens[start : match.end], start, line)
         start, mark = match.end, piece.tokens[0].text
-        if not match.key and not piece.figure and not mark[0].isalnum() and mark not in names:
+        if match.phrase is NOTHING and not piece.figure and not mark[0].isalnum() and mark not in names:
             if mark in SENTENCE_ENDS:
                 for earlier in row[sentence_start:]:
                     earlier.asking = mark == "?"
@@ -43,15 +48,15 @@ def scan(
             if mark in SENTENCE_ENDS or mark in SEGMENT_ENDS:
                 segment, opener = segment + 1, mark
             continue
-        if match.key:
+        if match.phrase is not NOTHING:
             _explain(piece, match, book)
         elif mark in names:
             piece.saved = names[mark]
             piece.parts.add("name")
         else:
             piece.parts.add("figure" if piece.figure else "unknown")
-        following = book.lexicon.phrases.get(tokens[start].key, ()) if start < len(tokens) else ()
-        if piece.has("like") and any(sense.kind in ("he", "it", "subject_only") for sense in following):
+        following = tokens[start].key if "like" in piece.parts and start < len(tokens) else ""
+        if following and book.lexicon.phrases[following].kinds & {"he", "it", "subject_only"}:
             piece.parts = {"while"}  # "as it retreats"
         if piece.has("clause", "while") and row and row[-1].segment == segment:
             segment, opener = segment + 1, ""
@@ -64,7 +69,7 @@ def scan(
     _mark_singled_out(row, book)
     _join_loose_figure(row, book)
     _mark_ordinal(row, book)
-    return Scan(tokens, row, repairs)
+    return Scan(found, row, repairs)
 
 
 def _with_names(tokens: list[Token], saved: Collection[str], book: Rulebook) -> tuple[list[Token], dict[str, str]]:
@@ -81,9 +86,15 @@ def _with_names(tokens: list[Token], saved: Collection[str], book: Rulebook) -> 
 
 
 def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
-    piece.key = match.key
-    senses = book.lexicon.phrases[match.key]
-    for sense in senses:
+    phrase = match.phrase
+    piece.key = phrase.key
+    piece.parts |= phrase.kinds
+    if phrase.kinds.isdisjoint(OF_THE_GAME):
+        if "thing" in phrase.kinds or "stranger" in phrase.kinds:
+            _prefer_grammar(piece)
+        return
+    piece.parts -= OF_THE_GAME
+    for sense in phrase.senses:
         if sense.kind == "facts":
             for key, value in values(sense, match.figures) or ():
                 piece.take(book, key, value)
@@ -91,28 +102,24 @@ def _explain(piece: Piece, match: Match, book: Rulebook) -> None:
             piece.rulesets.append(sense.target)
         elif sense.kind in ("extra", "factor", "option"):
             setattr(piece, sense.kind, sense.target)
-        elif sense.kind != "name":
-            piece.parts.add(sense.kind)
-    if not piece.sets and (name := next((sense.target for sense in senses if sense.kind == "name"), "")):
+    if piece.sets:
+        piece.extra = ""
+    elif name := next((sense.target for sense in phrase.senses if sense.kind == "name"), ""):
         piece.fact, piece.named = book.facts[name], True
-    piece.extra = "" if piece.sets else piece.extra
     if match.plus is not None:
-        piece.take(book, plus_of(senses, book), match.plus)
-    if piece.parts - {"thing", "stranger", "glue", "enchanted", "part"}:
-        piece.parts -= {"thing", "stranger"}
+        piece.take(book, phrase.plus, match.plus)
+    _prefer_grammar(piece)
     if piece.fact or piece.option or piece.factor or piece.rulesets:
-        piece.parts -= {
-            "glue",
-            "colour",
-            "thing",
-            "stranger",
-            "jargon",
-            "elsewhere",
-        }  # a game's meaning outranks English's
-    for at in range(len(piece.tokens) - 1) if len(piece.tokens) > 1 and piece.fact else ():
-        for inner in find(piece.tokens[at : at + 1], 0, book.lexicon, book.lexicon.skippable):
-            owners = {sense.kind for sense in book.lexicon.phrases[inner.key]} & POSSESSIVES
-            piece.possessive = piece.possessive or next(iter(owners), "")
+        piece.parts -= OUTRANKED_BY_THE_GAME
+    for token in piece.tokens[:-1] if piece.fact else ():
+        if token.key in book.lexicon.skippable and not piece.possessive:
+            piece.possessive = min(book.lexicon.phrases[token.key].kinds & POSSESSIVES, default="")
+
+
+def _prefer_grammar(piece: Piece) -> None:
+    """A word that has a part to play in the sentence is no mere thing or creature."""
+    if not piece.parts <= {"thing", "stranger", "glue", "enchanted", "part"}:
+        piece.parts -= {"thing", "stranger"}
 
 
 def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
@@ -121,9 +128,9 @@ def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
         alone = (piece.is_unknown or (piece.parts == {"colour"} and piece is row[-1])) and not any(
             other.fact or other.is_unknown or other.parts == {"colour"} for other in list(row.after(piece))[:1]
         )
-        if alone and (key := completed(piece.tokens[0].key, nearby, book.lexicon)) and "#" not in key:
+        if alone and (phrase := completed(piece.tokens[0].key, nearby, book.lexicon)) and "#" not in phrase.key:
             piece.parts.clear()
-            _explain(piece, Match(0, key), book)
+            _explain(piece, Match(0, phrase), book)
 
 
 def _settle_behind(row: Row) -> None:

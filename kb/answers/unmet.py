@@ -4,9 +4,9 @@ from typing import Any
 
 from engine.evaluate import Evaluator
 from engine.formula import walk
-from engine.model import ALLY, FOE, SELF, Expr, Fact, Rule, Rulebook, seen_from, split_key
+from engine.model import ALLY, FOE, SELF, Fact, Rule, Rulebook, seen_from, split_key
 from engine.trace import Outcome
-from engine.values import Unknown, is_number
+from engine.values import Expr, Unknown, is_number
 from engine.wording import PLACEHOLDER, plain
 
 WHOSE = {SELF: "", FOE: "foe: ", ALLY: "ally: "}

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from engine.formula import walk
-from engine.model import LAYERS, MAY, Default, Example, Expr, OpenReading, Rule, Tabulation, split_key
+from engine.model import LAYERS, MAY, Default, Example, OpenReading, Rule, Tabulation, split_key
 from engine.parse import FormulaError, parse
-from engine.values import Value, parse_dice
+from engine.values import Expr, Value, parse_dice
 from kb.compiler.declarations import Declarations, rollable
 from kb.compiler.packfile import Entry, Pack
 

@@ -5,13 +5,16 @@ from functools import cache
 from itertools import pairwise
 
 from engine.formula import walk
-from engine.model import GRAMMAR, Cue, Expr, Fact, Lexicon, Sense
+from engine.lexicon import GRAMMAR, Cue, Lexicon, Sense
+from engine.model import Fact
 from engine.parse import FormulaError, parse
 from engine.tokens import NUMBER, SIGNED, SLOTS, Token, cut, tokenize
+from engine.values import Expr
 from kb.compiler.declarations import Declarations, choices
 from kb.compiler.packfile import Entry, Pack
 from kb.compiler.patterns import PatternError, Patterns
-from kb.packed import Packed, PackedSets
+from kb.compiler.tree import phrase_tree
+from kb.packed import Packed
 
 MOST_PHRASES_IN_ALL = 300_000
 MOST_SENSES = 30
@@ -29,6 +32,7 @@ class Vocabulary:
         self.phrases: dict[str, tuple[Sense, ...]] = {}
         self.words: dict[str, str] = {}
         self.cues: list[Cue] = []
+        self.groups: dict[frozenset[str], int] = {}  # of cue words, numbered
         self.suggestions: dict[str, None] = {}
         self.skippable: frozenset[str] = frozenset()
         self.made = 0
@@ -46,31 +50,21 @@ class Vocabulary:
             self._pack(pack, ruleset)
 
     def lexicon(self) -> Lexicon:
-        mentions: dict[str, list[int]] = {}
-        for number, cue in enumerate(self.cues):
-            for phrase in cue.unless:
-                mentions.setdefault(phrase, [])
-            # Any one group finds the cue, since all must match; the smallest keeps the index small.
-            for group in (*cue.groups, *cue.optional):
-                for phrase in group:
-                    mentions.setdefault(phrase, [])
-            for phrase in min(cue.groups, key=len):
-                mentions[phrase].append(number)
         for phrase, senses in list(self.phrases.items()):
             # "Grabbed by" is only a word without a figure in a game that has no rule for "grabbed".
             unruled = " " in phrase and all(sense.kind in ("thing", "stranger") for sense in senses)
             if unruled and any(sense.sets for word in phrase.split() for sense in self._unless_a_blow(word)):
                 del self.phrases[phrase]
-        beginnings: dict[str, set[str]] = {}
-        for keys in (phrase.split() for phrase in (*self.phrases, *mentions) if " " in phrase):
-            beginnings.setdefault(keys[0], set()).update(" ".join(keys[:end]) for end in range(1, len(keys)))
-        shared: dict[tuple[Sense, ...], tuple[Sense, ...]] = {}  # equal senses are stored once in the cache
-        phrases = {phrase: shared.setdefault(senses, senses) for phrase, senses in self.phrases.items()}
-        cue_phrases = {phrase: tuple(numbers) for phrase, numbers in mentions.items()}
+        games = (phrase for phrase, senses in self.phrases.items() if any(sense.kind == "ruleset" for sense in senses))
         return Lexicon(
-            phrases, PackedSets(beginnings), cue_phrases, Packed(self.cues), self.spellings, self.skippable,
-            self.words, tuple(sorted(self.suggestions)),
-        )  # fmt: skip
+            phrase_tree(self.phrases, self.cues, list(self.groups), self.declared.facts),
+            Packed(self.cues),
+            self.spellings,
+            self.skippable,
+            self.words,
+            frozenset(phrase.split()[0] for phrase in games),
+            tuple(sorted(self.suggestions)),
+        )
 
     def _unless_a_blow(self, word: str) -> tuple[Sense, ...]:
         """Knowing "shot" is not knowing "called shot"."""
@@ -216,13 +210,16 @@ class Vocabulary:
             if pattern.strip().startswith("!"):
                 unless |= group
             elif pattern.strip().startswith("?") or "" in phrases:
-                optional.append(frozenset(group))
+                optional.append(self._numbered(group))
             elif group:
-                groups.append(frozenset(group))
+                groups.append(self._numbered(group))
         if not groups:
             entry.fail(key, f"{text!r} asks for no word")
         positive, weak, of_foe = key != "asks_opposite", key == "asks_loosely", text.startswith("foe:")
-        return Cue(fact.name, tuple(groups), frozenset(unless), tuple(optional), positive, weak, of_foe)
+        return Cue(fact.name, tuple(groups), self._numbered(unless), tuple(optional), positive, weak, of_foe)
+
+    def _numbered(self, group: set[str]) -> int:
+        return self.groups.setdefault(frozenset(group), len(self.groups))
 
     def _tag(self, entry: Entry, key: str, tag: str) -> str:
         name, _, value = tag[1:].partition("=")

@@ -1,0 +1,38 @@
+"""Phrases and cues to the tree that the reader walks, with all that can be known of a phrase worked out ahead."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.lexicon import NO_MEANING, Cue, Phrase, Sense, packed_tree
+from engine.model import Fact, split_key
+from kb.packed import Packed
+
+
+def phrase_tree(
+    phrases: Mapping[str, tuple[Sense, ...]],
+    cues: Sequence[Cue],
+    groups: Sequence[frozenset[str]],
+    facts: Mapping[str, Fact],
+) -> Phrase:
+    holding: dict[str, list[int]] = {}
+    for number, group in enumerate(groups):
+        for phrase in group:
+            holding.setdefault(phrase, []).append(number)
+    finding: dict[str, list[int]] = {}
+    for number, cue in enumerate(cues):
+        # Any one group finds the cue, since all must match; the smallest finds it least often.
+        for phrase in min((groups[group] for group in cue.groups), key=len):
+            finding.setdefault(phrase, []).append(number)
+    meanings, places = {NO_MEANING: 0}, {}  # equal meanings are stored once
+    for phrase in {**phrases, **holding}:
+        senses, found = phrases.get(phrase, ()), tuple(finding.get(phrase, ()))
+        asked = {cues[number].question for number in found}
+        names = (sense.target for sense in senses if sense.kind == "name" and sense.target not in asked)
+        bare_names = sum(facts[name].type == "number" for name in names)
+        meaning = senses, frozenset(holding.get(phrase, ())), found, _plus(senses, facts), bare_names
+        places[phrase] = meanings.setdefault(meaning, len(meanings))
+    return Phrase("", packed_tree(places), Packed(meanings))
+
+
+def _plus(senses: Sequence[Sense], facts: Mapping[str, Fact]) -> str:
+    keys = (key for sense in senses for key in ([sense.target] if sense.kind == "name" else dict(sense.sets)))
+    return next((fact.plus for key in keys if (fact := facts[split_key(key)[1]]).plus), "")
