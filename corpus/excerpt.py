@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 
 from corpus.words import close_signs
 
@@ -9,7 +10,8 @@ LONGEST = 340
 _SENTENCE_END = r"(?<=[.!?])(?<!\bvs\.)(?<!\bp\.)(?<!\b[ie]\.[eg]\.)(?<!\d\.(?= \w+:))[ ](?=[A-Z\"“*])|\n"
 
 
-def tidy(text: str, repairs: Iterable[tuple[str, str]] = ()) -> str:
+@lru_cache(maxsize=256)
+def tidy(text: str, repairs: tuple[tuple[str, str], ...] = ()) -> str:
     """Undo line wrapping, Markdown emphasis and a scanner's usual damage. A table keeps one row a line."""
     lines = []
     for line in text.split("\n"):
@@ -31,12 +33,12 @@ def tidy(text: str, repairs: Iterable[tuple[str, str]] = ()) -> str:
 
 def excerpt(text: str, wanted: Collection[str], read: Callable[[str], Iterable[str]]) -> str:
     """From tidied text, the sentences in which `read` finds the most of what is wanted, in their own order."""
-    sentences = re.split(_SENTENCE_END, text)
-    found = [set(read(sentence)).intersection(wanted) for sentence in sentences]
+    sentences, held = _sentences(text, read)
+    found = [each.intersection(wanted) for each in held]
     # A word in every sentence tells none apart; a figure is usually the point.
     worth = {
         word: (2 if word[-1].isdigit() else 1) / sum(word in each for each in found) ** 0.5
-        for word in set().union(*found)
+        for word in frozenset[str]().union(*found)
     }
 
     def gain(index: int, had: Collection[str] = ()) -> float:
@@ -57,7 +59,13 @@ def excerpt(text: str, wanted: Collection[str], read: Callable[[str], Iterable[s
     return sentences[first] + gap + sentences[last]
 
 
-def _window(sentence: str, wanted: set[str], read: Callable[[str], Iterable[str]]) -> str:
+@lru_cache(maxsize=256)
+def _sentences(text: str, read: Callable[[str], Iterable[str]]) -> tuple[list[str], list[frozenset[str]]]:
+    sentences = re.split(_SENTENCE_END, text)
+    return sentences, [frozenset(read(sentence)) for sentence in sentences]
+
+
+def _window(sentence: str, wanted: frozenset[str], read: Callable[[str], Iterable[str]]) -> str:
     """The part of an overlong sentence that starts a little before the first word wanted."""
     pieces = sentence.split(" ")
     first = next((index for index, piece in enumerate(pieces) if wanted.intersection(read(piece))), 0)
@@ -73,5 +81,6 @@ def deciding_sentences(text: str, hint: str) -> str:
 
 
 def _beginnings(text: str) -> list[str]:
-    found = re.findall(r"\d+|[a-z]{3,}|\bac\b", text.lower())
+    """Two letters are a word worth matching only as capitals."""
+    found = [word.lower() for word in re.findall(r"\d+|[A-Za-z]{3,}|\b[A-Z]{2}\b", text)]
     return [word.removesuffix("s")[:5] for word in found if word not in ("the", "and", "for", "with")]

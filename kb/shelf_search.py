@@ -163,7 +163,7 @@ def _completed(idea: Idea, hits: Sequence[Entry]) -> Idea:
 
 def _with_snippet(citation: Citation, wanted: set[str], repairs: Sequence[tuple[str, str]] = ()) -> Citation:
     text = tidy(citation.text, repairs)
-    snippet = excerpt(text, wanted, lambda sentence: map(stem, words(sentence))) if citation.verbatim else text
+    snippet = excerpt(text, wanted, _stems) if citation.verbatim else text
     found = [word for word in dict.fromkeys(words(snippet)) if stem(word) in wanted]
     minus = [word.replace("-", "−") for word in found if word[0] == "-" and word.replace("-", "−") in snippet]
     return citation._replace(excerpt=snippet, highlights=(*found, *minus))
@@ -205,3 +205,7 @@ def _compile(texts: Texts) -> dict[str, Any]:
         "abbreviations": wording["abbreviations"],
         "kindred": kindred,
     }
+
+
+def _stems(sentence: str) -> list[str]:
+    return [stem(word) for word in words(sentence)]

@@ -95,7 +95,7 @@ def _newcomers(row: Row, previous: Reading) -> list[Piece]:
             met = any(name == piece.fact.name and label in piece.fact.values[value].label for name, value in nouns)
         else:
             met = not piece.has("name") or (piece.saved or piece.tokens[0].key) in names
-        another = any(other.has("indefinite") for other in list(row.before(piece))[:2])
+        another = any(other.has("indefinite") for other in row.before(piece)[:2])
         opposed = any(other.has("versus", "strikes", "by") for other in row.before(piece)) or row.followed(
             piece, "strikes"
         )

@@ -35,9 +35,7 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         beset = previous and previous.has("has") and row.followed(piece, "struck")
         return word.capital and not shouted and bool(aimed_at or beset)
     if previous and (previous.has("and", "thing") or (previous.fact and previous.fact.takes_name)):
-        opens = previous.has("and") and not any(
-            other.fact and other.fact.gear for other in list(row.before(previous))[:1]
-        )
+        opens = previous.has("and") and not any(other.fact and other.fact.gear for other in row.before(previous)[:1])
         # "..., and Borin, in chain, ...". Joined to a fact, the word may as well be a thing.
         described = (
             not any(other.fact for other in row.before(previous))
@@ -62,7 +60,7 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
     ):
         return False  # "Ulmar's Lesser Bulwark"
     if previous and previous.has("name_follows"):
-        return any(other.is_noun for other in list(row.before(previous))[:1])
+        return any(other.is_noun for other in row.before(previous)[:1])
     if previous and previous.has("be") and not word.capital:
         return False
     if previous and previous.has("of") and not row.preceded(previous, "jargon"):
@@ -120,7 +118,7 @@ def _qualifies_a_thing(row: Row, piece: Piece) -> bool:
     following = row.following(piece)
     titles = (
         row.preceded(piece, "of")
-        and any(other.fact and not other.is_noun for other in list(row.before(piece))[1:2])
+        and any(other.fact and not other.is_noun for other in row.before(piece)[1:2])
         and piece.tokens[0].capital
     )
     if (
@@ -143,7 +141,7 @@ def _is_verb(piece: Piece) -> bool:
 
 def _is_stranger(row: Row, piece: Piece) -> bool:
     """A noun that strikes or is struck."""
-    before = list(row.before(piece))[:5]
+    before = row.before(piece)[:5]
     while before and (before[0].has("colour", "unknown") or _is_state(before[0])):
         before.pop(0)
     if not before or not before[0].has(*BEFORE_A_NOUN) or row.followed(piece, "unknown"):

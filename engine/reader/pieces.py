@@ -1,6 +1,6 @@
 """A line as the reader holds it: a row of pieces, each a known phrase, a figure or an unknown word."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from engine.model import Fact, Rulebook, split_key
@@ -18,7 +18,8 @@ BEFORE_A_NOUN = POSSESSIVES | {"article", "colour"}
 class Piece:
     __slots__ = (
         "asking", "at", "extra", "fact", "factor", "figure", "first", "key", "last", "named", "opener", "option",
-        "parts", "possessive", "rulesets", "saved", "segment", "sentence", "sets", "text", "tokens",
+        "parts", "possessive", "reaches_from", "reaches_to", "rulesets", "saved", "segment", "sentence", "sets",
+        "text", "tokens",
     )  # fmt: skip
 
     def __init__(self, tokens: Sequence[Token], first: int, line: str) -> None:
@@ -31,6 +32,7 @@ class Piece:
             self.figure = token if token.slot else self.figure
         self.key = ""  # the phrase that it matched
         self.at = 0  # its place among the pieces
+        self.reaches_from = self.reaches_to = 0  # the places that a walk from it may visit
         self.parts: set[str] = set()  # of speech
         self.sets: list[tuple[str, Any]] = []
         self.fact: Fact | None = None  # the first fact that it sets or names
@@ -78,35 +80,45 @@ class Row(list[Piece]):
         )
         return opening is not None and opening.has("more", "correction", "supposing")
 
-    def before(self, piece: Piece) -> Iterator[Piece]:
-        for at in range(piece.at - 1, max(piece.at - self.REACH, 0) - 1, -1):
-            if self[at].segment != piece.segment:
-                return
-            yield self[at]
+    def before(self, piece: Piece) -> list[Piece]:
+        """Nearest first."""
+        return self[piece.reaches_from : piece.at][::-1]
 
-    def after(self, piece: Piece) -> Iterator[Piece]:
-        for other in self[piece.at + 1 : piece.at + self.REACH]:
-            if other.segment != piece.segment:
-                return
-            yield other
-
-    def previous(self, piece: Piece, *skipping: str) -> Piece | None:
-        return next((other for other in self.before(piece) if other.fact or not other.has(*skipping)), None)
-
-    def following(self, piece: Piece, *skipping: str) -> Piece | None:
-        return next((other for other in self.after(piece) if other.fact or not other.has(*skipping)), None)
-
-    def preceded(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
-        return _reaches(self.before(piece), parts, skipping)
-
-    def followed(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
-        return _reaches(self.after(piece), parts, skipping)
+    def after(self, piece: Piece) -> list[Piece]:
+        return self[piece.at + 1 : piece.reaches_to]
 
     def segment_of(self, piece: Piece) -> list[Piece]:
-        return [*reversed(list(self.before(piece))), piece, *self.after(piece)]
+        return self[piece.reaches_from : piece.reaches_to]
+
+    def previous(self, piece: Piece, *skipping: str) -> Piece | None:
+        for other in reversed(self[piece.reaches_from : piece.at]):
+            if other.fact or other.parts.isdisjoint(skipping):
+                return other
+        return None
+
+    def following(self, piece: Piece, *skipping: str) -> Piece | None:
+        for other in self[piece.at + 1 : piece.reaches_to]:
+            if other.fact or other.parts.isdisjoint(skipping):
+                return other
+        return None
+
+    def preceded(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
+        return _reaches(reversed(self[piece.reaches_from : piece.at]), parts, skipping)
+
+    def followed(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
+        return _reaches(self[piece.at + 1 : piece.reaches_to], parts, skipping)
+
+    def mark_reaches(self) -> None:
+        """Once its pieces have their places and segments."""
+        starts = {piece.segment: piece.at for piece in reversed(self)}
+        ends = {piece.segment: piece.at + 1 for piece in self}
+        for piece in self:
+            start, end = starts[piece.segment], ends[piece.segment]
+            piece.reaches_from = start if piece.at - start < self.REACH else piece.at - self.REACH
+            piece.reaches_to = end if end - piece.at < self.REACH else piece.at + self.REACH
 
 
-def _reaches(pieces: Iterator[Piece], parts: Sequence[str], skipping: Collection[str]) -> bool:
+def _reaches(pieces: Iterable[Piece], parts: Sequence[str], skipping: Collection[str]) -> bool:
     for piece in pieces:
         if not piece.parts.isdisjoint(parts):
             return True

@@ -62,6 +62,7 @@ def scan(
             segment, opener = segment + 1, ""
         piece.at, piece.segment, piece.sentence, piece.opener = len(row), segment, sentence, opener
         row.append(piece)
+    row.mark_reaches()
     _complete_clipped(row, book, recent)
     mark_names(row, english)
     _settle_behind(row)
@@ -124,9 +125,9 @@ def _prefer_grammar(piece: Piece) -> None:
 
 def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
     nearby = dict.fromkeys([*(piece.key for piece in row if piece.sets and " " in piece.key), *recent])
-    for piece in row:
+    for piece in row if nearby else ():
         alone = (piece.is_unknown or (piece.parts == {"colour"} and piece is row[-1])) and not any(
-            other.fact or other.is_unknown or other.parts == {"colour"} for other in list(row.after(piece))[:1]
+            other.fact or other.is_unknown or other.parts == {"colour"} for other in row.after(piece)[:1]
         )
         if alone and (phrase := completed(piece.tokens[0].key, nearby, book.lexicon)) and "#" not in phrase.key:
             piece.parts.clear()

@@ -210,7 +210,7 @@ class Statements:
 
     def _is_corrected(self, earlier: Piece, piece: Piece) -> bool:
         marks = ("correction", "change", "contrast", "supposing")
-        between = self.row[earlier.at + 1 : piece.at] + list(self.row.after(piece))
+        between = self.row[earlier.at + 1 : piece.at] + self.row.after(piece)
         hypothetical = earlier.sentence != piece.sentence and piece.asking
         return (
             hypothetical

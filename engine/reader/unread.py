@@ -131,7 +131,7 @@ class Audit:
         if piece.has("verb_only") and row.followed(piece, "subject_only", "he"):
             return False  # "does that mean I ..."
         if piece.has("bonus", "modifier") and self.candidate.ask.form == MAY_DO:  # "the active attack bonus"
-            return not any(other.fact for other in list(row.before(piece))[:1])
+            return not any(other.fact for other in row.before(piece)[:1])
         if piece.has("die_roll") and self.candidate.ask.form == MAY_DO and row.preceded(piece, "strikes"):
             return False  # "do I get an attack roll?"
         cued = self.candidate.ask.form == VALUE and len(self.candidate.claimed) + len(self.candidate.focus) > 2
