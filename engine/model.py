@@ -11,6 +11,7 @@ LAYERS = ("core", "text", "optional", "house", "ruling")
 SELF, FOE, ALLY = "", "foe.", "ally."  # a fact's key is its creature's prefix and its name
 MAY = "may:"  # permissions and bars on a fact answer MAY + its name
 ATTACKER, DEFENDER, BOTH = "attacker", "defender", "both"
+CHARACTER, MONSTER = "character", "monster"  # what a fact's words may name
 
 
 class Choice(NamedTuple):
@@ -37,7 +38,7 @@ class Fact(NamedTuple):
     role: str = ""
     leans: str = ""
     always: bool = False
-    names: str = ""  # its words name a creature: "character" or "monster"
+    names: str = ""  # its words name a creature: CHARACTER or MONSTER
     action: bool = False
     plain: bool = False
     gear: bool = False

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from engine.model import Rulebook
+from engine.model import ATTACKER, CHARACTER, DEFENDER, MONSTER, Rulebook
 from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
 
 OURS, THEIRS, THIRD = 0, 1, 2
 # How strongly each kind of word suggests our side.
-LEANINGS = {"me": 10, "my": 8, "name": 2, "character": 1, "person": 0.5, "stranger": -1, "monster": -1, "foe": -5}
-ROLES = frozenset({"ally", "attacker", "defender"})
+LEANINGS = {"me": 10, "my": 8, "name": 2, CHARACTER: 1, "person": 0.5, "stranger": -1, MONSTER: -1, "foe": -5}
+ROLES = frozenset({"ally", ATTACKER, DEFENDER})
 SURELY = 5  # a leaning this strong settles the side
 
 
@@ -26,7 +26,7 @@ def alike(book: Rulebook, name: str, one: str, another: str) -> bool:
     if one == another or one not in values or another not in values:
         return one == another
     vague, exact = sorted((values[one], values[another]), key=lambda choice: not choice.vague)
-    return vague.vague and (vague.label in exact.label or book.facts[name].names == "character")
+    return vague.vague and (vague.label in exact.label or book.facts[name].names == CHARACTER)
 
 
 class Mention:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from engine.model import ATTACKER
 from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, Mentions, other
 from engine.reader.pieces import Piece
 
@@ -93,7 +94,7 @@ class _Search:
 
     def _owns_weapon(self) -> bool:
         thing = self.row.following(self.word, "colour")
-        return bool(thing and thing.fact and "attacker" in (thing.fact.leans, thing.fact.role))
+        return bool(thing and thing.fact and ATTACKER in (thing.fact.leans, thing.fact.role))
 
     def _acts(self) -> bool:
         between = ("be", "glue", "has", "in", "not", "change", "uses", "article", "gets")

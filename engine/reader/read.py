@@ -6,22 +6,14 @@ from typing import Any
 
 from engine.model import MAY, Rulebook, split_key
 from engine.reader.asks import VALUE, Ask, Candidate
+from engine.reader.bare_answer import bare_answer
 from engine.reader.candidates import candidates
+from engine.reader.carried import carried_facts, carried_unread
 from engine.reader.cast import Cast
 from engine.reader.clause import asking_clause
 from engine.reader.deeds import aimed, spell_names
 from engine.reader.extras import read_extras
-from engine.reader.followup import (
-    AMENDS,
-    EITHER,
-    amended,
-    bare_answer,
-    carried_facts,
-    carried_unread,
-    continuity,
-    only_a_modifier,
-    starting_point,
-)
+from engine.reader.followup import AMENDS, EITHER, amended, continuity, only_a_modifier, starting_point
 from engine.reader.owners import Owners
 from engine.reader.pieces import English
 from engine.reader.reading import Reading
