@@ -15,7 +15,7 @@ GRAMMAR = frozenset(
     glue colour thing stranger elsewhere uses needs narrow jargon modifier unit of to for from at or because without
     contrast supposing usually before_a_creature wrecks how_many next definite topic wears our myself indefinite
     instead subject_only dummy verb_only name_follows switched_off deed_too rather if only enchanted under on
-    reported denial order part she like reaches also_a_name title die_roll
+    reported denial order part she like reaches also_a_name title die_roll refers_back kind_of_move reflexive
     """.split()  # noqa: SIM905
 )
 

@@ -1,14 +1,15 @@
 """What a follow-up keeps from the lines before it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from engine.model import ATTACKER, Rulebook, split_key
+from engine.model import ATTACKER, MONSTER, Fact, Rulebook, split_key
 from engine.reader.asks import MAY_DO, Candidate
 from engine.reader.cast import Cast
-from engine.reader.pieces import Row
+from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading, Unread
 from engine.reader.statements import SCENE
+from engine.reader.unread import as_unread, runs_of
 
 
 def carried_facts(
@@ -34,8 +35,8 @@ def carried_facts(
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action and not book.facts[name].role}
     if any(piece.has("instead") for piece in row) and any(piece.fact and piece.fact.action for piece in row):
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action}
-    if any(piece.has("strikes") and piece.fact and not piece.fact.plain and piece.fact.role for piece in row):
-        for facts in slots:  # "and if I shoot him?" is another kind of attack
+    if any(_is_another_attack(piece, previous) for piece in row):
+        for facts in slots:
             for name in [name for name in facts if book.facts[name].always and book.facts[name].role == ATTACKER]:
                 if book.facts[name].type == "choice":
                     del facts[name]
@@ -43,9 +44,24 @@ def carried_facts(
         for name in [name for name in dropped if facts.get(name) is True]:
             del facts[name]
     for gone in cast.replaced:
-        for name in gone.nouns:
-            slots[gone.side or 0].pop(name, None)
+        facts = slots[gone.side or 0]
+        # One monster's figures are not the next one's.
+        own = [name for name in facts if MONSTER in gone.traits and _is_a_statistic(book.facts[name])]
+        for name in (*gone.nouns, *own):
+            facts.pop(name, None)
     return slots
+
+
+def _is_another_attack(piece: Piece, previous: Reading) -> bool:
+    """ "And if I shoot him?", "what about against a sword?"."""
+    fact = piece.fact
+    if fact and fact.second and piece.sets:
+        return not any(facts.get(fact.name) == piece.sets[0][1] for facts in previous.slots)
+    return bool(fact and piece.has("strikes") and fact.role and not fact.plain)
+
+
+def _is_a_statistic(fact: Fact) -> bool:
+    return fact.type == "number" and bool(fact.states or (fact.plain and fact.default is None))
 
 
 def carried_unread(row: Row, previous: Reading, negated: Collection[int]) -> list[Unread]:
@@ -58,3 +74,23 @@ def carried_unread(row: Row, previous: Reading, negated: Collection[int]) -> lis
     return [
         word._replace(start=-1, end=-1) for word in previous.unread if dismissed.isdisjoint(word.text.lower().split())
     ]
+
+
+def unheard(
+    row: Row, book: Rulebook, previous: Reading, slots: Sequence[Mapping[str, Any]], consulted: Collection[str]
+) -> list[Unread]:
+    """A follow-up is typed to change something. If its known words change nothing, the others were the point."""
+    changed = {
+        name
+        for before, after in zip(previous.slots, slots, strict=True)
+        for name in {*before, *after}
+        if before.get(name) != after.get(name) and not _only_narrates(book.facts[name])
+    }
+    if not changed.isdisjoint(consulted) or any(piece.option or piece.rulesets or piece.has("ignore") for piece in row):
+        return []
+    telling = ("unknown", "figure") if changed else ("unknown", "figure", "colour", "gone", "loses")
+    return [as_unread(run) for run in runs_of(row, [p for p in row if p.has(*telling) and not p.fact])]
+
+
+def _only_narrates(fact: Fact) -> bool:
+    return fact.plain and fact.action and fact.type == "flag"

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from engine.model import Rulebook
+from engine.model import MONSTER, Rulebook
 from engine.reader.mentions import OURS, SURELY, THEIRS, THIRD, Mention, Mentions, alike, leaning, other
 from engine.reader.pieces import Piece, Row
 from engine.reader.pronouns import resolve
@@ -52,7 +52,7 @@ class Cast:
         self.row, self.book, self.last = row, book, last
         self.creatures = [Creature(earlier) for earlier in known]
         self.earlier = list(self.creatures)
-        self.replaced: list[Creature] = []  # earlier creatures that were known only by a noun that no longer fits
+        self.replaced: list[Creature] = []  # earlier creatures whose place another has taken
         self.mentions = Mentions(row, book, silent)
         self.of: dict[Mention, Creature] = {}
         for mention in self.mentions:
@@ -89,6 +89,7 @@ class Cast:
             return
         nouns, names = mention.nouns, mention.names
         rival = self.of.get(mention.actor) if mention.actor else None
+        rival = None if rival and "me" in traits & rival.traits else rival
         # Two who each have armor of their own are two, however alike their nouns.
         dressed = [
             c
@@ -100,7 +101,10 @@ class Cast:
             strangers = (c for c in self.creatures if c.traits == {"person"} and c.mentions and not c.outfit)
             dressed += [c for c in strangers if c.mentions[-1].first.sentence != mention.first.sentence]
         recent = (c for c in reversed(self.creatures[-MOST_REMEMBERED:]) if c is not rival and c not in dressed)
-        creature = self._said_to_be(mention) or next((c for c in recent if self._is(c, traits, nouns, names)), None)
+        fitting = [c for c in recent if self._is(c, traits, nouns, names)]
+        # A knight and a berserker are both warriors, but "the knight" is the one who was called that.
+        same_word = (c for c in fitting if any(m.last.key == mention.last.key for m in c.mentions))
+        creature = self._said_to_be(mention) or next(same_word, fitting[0] if fitting else None)
         if creature is None:
             creature = Creature()
             self.creatures.append(creature)
@@ -164,12 +168,13 @@ class Cast:
     def _take_sides(self, core: Sequence[Piece]) -> None:
         """The surest take their sides first; a word for a role ("the target") goes where that role is."""
 
-        def sureness(creature: Creature) -> tuple[bool, bool, float]:
+        def sureness(creature: Creature) -> tuple[bool, bool, bool, float]:
             asked_about = any(mention.first in core for mention in creature.mentions)
             by_role = creature.traits <= {"attacker", "defender", "person"}
             return (
                 not by_role or bool(creature.outfit),
                 asked_about or abs(creature.leaning) >= SURELY,
+                asked_about and abs(creature.leaning) >= SURELY,
                 abs(creature.leaning),
             )
 
@@ -211,6 +216,8 @@ class Cast:
             and not any(c.side == natural and c.nouns for c in self.earlier)
         ):
             return self.last  # "and an ogre?", when only one creature was spoken of
+        if self.last is not None and self.row.continues and self.row.preceded(creature.mentions[0].first, "for"):
+            return natural if creature.leaning < 0 else self.last  # "and for Wren, shooting at him?"
         if abs(creature.leaning) >= SURELY:
             return natural
         actors = [self.of.get(m.actor) for m in self.mentions if m.actor and m.verb and m.verb.has("strikes")]
@@ -253,12 +260,12 @@ class Cast:
     def _take_place(self, creature: Creature) -> None:
         """A bare "and a ranger?" stands in for the earlier creature, and keeps its gear."""
         bare = self.row.continues and not any(piece.has("be", "owner", "has") for piece in self.row)
-        for gone in self.earlier:
-            if gone.side == creature.side and gone in self.creatures and gone.nouns and creature.nouns:
-                if gone.nouns.keys().isdisjoint(creature.nouns):
-                    if not bare:
-                        continue
-                    self.replaced.append(gone)
+        first = creature.mentions[0].first
+        another = self.row.continues and self.row.preceded(first, "indefinite", skipping=("colour", "unknown"))
+        for gone in (c for c in self.earlier if c.side == creature.side and c in self.creatures and c.nouns):
+            same_kind = not gone.nouns.keys().isdisjoint(creature.nouns)
+            if same_kind or (bare and creature.nouns) or (another and MONSTER in gone.traits):
+                self.replaced.append(gone)
                 creature.traits |= gone.traits & {"my"}
                 self.creatures.remove(gone)
 

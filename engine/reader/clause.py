@@ -29,7 +29,7 @@ def asking_clause(row: Row) -> Clause:
         waiting = [h for h in heads.values() if h.has("wh") and h.sentence == head.sentence and h.at < head.at]
         if (
             waiting
-            and row.previous(waiting[-1], *LEAD_INS) is None
+            and row.previous(waiting[-1], *LEAD_INS, "preposition", "versus", "with", "in") is None
             and not any(piece.has("asks", "can", "be", "jargon") for piece in row.segment_of(waiting[-1]))
         ):
             return Clause(OPEN, [p for p in row[waiting[-1].at :] if p.segment <= head.segment], waiting[-1])
@@ -48,7 +48,10 @@ def asking_clause(row: Row) -> Clause:
     if tag:
         last = row[tag.at - 1]
         main = [p for p in row[: tag.at] if p.sentence == last.sentence and not _is_subordinate(row, p)] or [last]
-        return Clause(YES_NO, [piece for piece in main if piece.segment == main[-1].segment], None, tag)
+        core = [piece for piece in main if piece.segment == main[-1].segment]
+        # "The DM says that I can't move and shoot. Right?" asks about what was said.
+        told = [at for at, piece in enumerate(core[:-1]) if piece.has("reported") and not core[at + 1].has("bonus")]
+        return Clause(YES_NO, core[told[-1] + 1 :] if told else core, None, tag)
     return Clause(FRAGMENT, [])
 
 

@@ -1,6 +1,6 @@
 """Modifiers that the question states itself: "+1 to hit from Strength", "and +2 for the DM's say-so"."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from engine.model import Rulebook
@@ -31,6 +31,9 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
     for piece in row:
         figure = piece.figure
         if piece.at in claimed or not figure or not (piece.extra or (piece.has("figure") and figure.slot == SIGNED)):
+            continue
+        if _is_only_asked_about(row, piece, owners.candidate.core):
+            extras.used.add(piece.at)
             continue
         around = _around(row, piece)
         reason = _reason(row, piece, around)
@@ -82,6 +85,12 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
     return extras
 
 
+def _is_only_asked_about(row: Row, figure: Piece, core: Sequence[Piece]) -> bool:
+    """ "Is it +3, as the table has it? What do I add?": a figure in an earlier yes/no question is a guess."""
+    opening = next(piece for piece in row if piece.sentence == figure.sentence)
+    return figure.asking and opening.has("be") and bool(core) and core[0].sentence > figure.sentence
+
+
 def _around(row: Row, piece: Piece) -> list[Piece]:
     """Its own stretch of the segment, up to an "and" or another figure."""
     stretch: list[Piece] = []
@@ -121,6 +130,7 @@ def _is_cause(row: Row, other: Piece, piece: Piece, reason: list[Piece], book: R
         and any(p.has("counts") for p in between)
         and not any(p.fact and not p.is_noun for p in between)
     )
+    linked = linked and not (other.at > piece.at and any(p.has("subject_only") for p in between))  # "at +3 I charge"
     return not reason and (linked or gives) and (other.named or bool(other.factor) or bool(between))
 
 

@@ -24,12 +24,11 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
         return ALONE  # "what is THAC0?"
     facts = [piece for piece in row if piece.fact and not piece.is_noun and piece.at not in candidate.claimed]
     newcomers = _newcomers(row, previous)
-    marked = row.continues or row[-1].has("correction")
+    marked = row.continues or row[-1].has("correction") or any(piece.has("refers_back") for piece in row)
     if not marked and not previous.missing and _is_general(row):
         return ALONE
-    hostile = all(piece.fact and piece.fact.names == MONSTER for piece in newcomers)
-    if newcomers and hostile and not _is_outfitted(facts) and any(piece.has("his", "him") for piece in candidate.core):
-        return AMENDS  # "an ogre smashes her shield: what is her AC now?"
+    if newcomers and not _is_outfitted(facts) and _set_upon_someone_met(row, candidate, newcomers, marked):
+        return AMENDS
     if newcomers and not previous.missing:
         return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
     if _is_outfitted(facts) and not previous.missing:
@@ -39,7 +38,19 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     if marked or not facts or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row):
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)
-    return AMENDS if speaker and (len(facts) == 1 or not candidate.yes_no) else EITHER
+    # "Can I fire my bow?" gives no circumstance of its own, so those of the moment hold.
+    only_a_deed = sum(bool(piece.fact and not piece.fact.gear) for piece in facts) <= 1
+    return AMENDS if speaker and (only_a_deed or not candidate.yes_no) else EITHER
+
+
+def _set_upon_someone_met(row: Row, candidate: Candidate, newcomers: list[Piece], marked: bool) -> bool:
+    """ "An ogre smashes her shield: what is her AC now?", "and what does the orc need to hit me?"."""
+    hostile = [piece for piece in newcomers if piece.has("foe") or (piece.fact and piece.fact.names == MONSTER)]
+    if hostile == newcomers and any(piece.has("his", "him") for piece in candidate.core):
+        return True
+    objects = (p for p in row if p.has("him", "she") or (marked and p.has("me")))
+    struck = any(row.preceded(p, "strikes", "at", "on", "versus") and not p.has("he", "subject_only") for p in objects)
+    return struck and all(piece in hostile or row.followed(piece, "strikes") for piece in newcomers)
 
 
 def _is_general(row: Row) -> bool:
@@ -146,7 +157,10 @@ def starting_point(row: Row, previous: Reading) -> Reading | None:
     if any(piece.has("new_subject") for piece in row):
         return None
     newcomer = any(not piece.fact or piece.fact.names != MONSTER for piece in _newcomers(row, previous))
-    if previous.missing or not (newcomer and _is_outfitted(row)):
+    # "And for Wren with her bow?" is not the last one with a second weapon.
+    named = any(piece.has("name") and row.preceded(piece, "for", "supposing") for piece in _newcomers(row, previous))
+    armed = named and any(piece.fact and piece.fact.gear for piece in row)
+    if previous.missing or not (armed or (newcomer and _is_outfitted(row))):
         return previous
     slots = tuple({} if slot == previous.subject else facts for slot, facts in enumerate(previous.slots))
     known = tuple(creature for creature in previous.known if creature.side != previous.subject)

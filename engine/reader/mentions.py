@@ -119,9 +119,13 @@ class Mentions(list[Mention]):
         elif piece.has(*PRONOUNS, *POSSESSIVES) and not piece.fact:
             self.append(Mention(piece))
             ends = row.following(piece) is None or row.followed(piece, "preposition", "in", "with", "and")
+            ends = ends or (piece.has("she") and self._opens_with_a_preposition(row[piece.at + 1]))
             self[-1].owns = piece.has(*POSSESSIVES) and not ends  # "attacks her"
         elif piece.has("owner") and last and not between:
             last.owns = not row.followed(piece, "in", "with", "article", "has", "be", "not", "uses")
+
+    def _opens_with_a_preposition(self, piece: Piece) -> bool:
+        return not self.book.lexicon.phrases[piece.tokens[0].key].kinds.isdisjoint(("from", "in", "with"))
 
     def _continues(self, mention: Mention, between: list[Piece], noun: Piece) -> bool:
         """ "My level 7 dwarf fighter" and "Borin the dwarf" are each one creature."""

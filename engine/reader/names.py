@@ -1,15 +1,23 @@
 """Unknown words that are creatures: "Borin", "the beholder". One counts only where a creature would stand."""
 
+from itertools import dropwhile, takewhile
+
 from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, English, Piece, Row
 from engine.tokens import SIGNED
 
+IN_A_TITLE = ("unknown", "stranger", "owner", "colour")
 VERBS = ("be", "has", "asks", "strikes", "owner", "can", "uses", "gets", "loses", "relative", "with", "needs")
 
 
 def mark_names(row: Row, english: English) -> None:
-    unknown = [piece for piece in row if piece.is_unknown and not row.preceded(piece, "wh")]
     words = [token for piece in row for token in piece.tokens if token.text.isalpha()]
     shouted = len(words) > 2 and sum(word.capital for word in words) > 0.7 * len(words)
+    for piece in _titles(row, shouted):
+        piece.sets, piece.fact, piece.named, piece.parts = [], None, False, {"thing"}
+    for piece in row:
+        if piece.parts == {"kind_of_move"}:
+            piece.parts = {"unknown"}
+    unknown = [piece for piece in row if piece.is_unknown and not row.preceded(piece, "wh")]
     names = {piece.tokens[0].text for piece in unknown if _is_name(row, piece, english, shouted)}
     for piece in row:
         if piece.has("also_a_name") and piece.text[0].isupper() and piece.text[1:2].islower() and row.following(piece):
@@ -23,6 +31,22 @@ def mark_names(row: Row, english: English) -> None:
             continue
         elif _is_stranger(row, piece) or _is_outfitted(row, piece):
             piece.parts = {"stranger"}
+
+
+def _titles(row: Row, shouted: bool) -> list[Piece]:
+    """In "I use Falcon's Plunge" and "in heron stance" the words name one thing, whatever each may mean alone."""
+    found: list[Piece] = []
+    for piece in row:
+        if piece.has("kind_of_move"):
+            run = list(takewhile(lambda other: other.fact or other.has(*IN_A_TITLE), row.before(piece)))
+            if any(other.has("unknown", "stranger") for other in run):
+                found += [*(other for other in run if not other.fact or other.tokens[0].capital), piece]
+        elif piece.has("uses") and piece.has("with") and not (piece.fact or shouted):
+            words = dropwhile(lambda other: other.has("article", *POSSESSIVES), row.after(piece))
+            run = list(takewhile(lambda other: other.tokens[0].capital and not other.has("me"), words))
+            if len(run) > 1 and not run[-1].has("owner") and any(other.has("unknown", "owner") for other in run):
+                found += run
+    return [piece for piece in found if not piece.has("owner")]
 
 
 def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:

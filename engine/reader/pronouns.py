@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from engine.model import ATTACKER
+from engine.model import ATTACKER, CHARACTER, MONSTER
 from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, Mentions, other
 from engine.reader.pieces import Piece
 
@@ -52,6 +52,9 @@ class _Search:
             if self._owns_weapon() and latest.actor:
                 return latest.actor.side
             aimed_at = self.row.preceded(word, "strikes") and not self._owns_weapon()
+            aimed_at = aimed_at or (
+                word.has("she") and MONSTER in latest.traits and OURS in self.sides and not latest.verb
+            )
             aimed_at = aimed_at or (self.row.preceded(word, "wrecks") and latest.side == THEIRS)
             return other(latest.side) if aimed_at and latest.verb is None else latest.side
         return self._it() if word.has("it", "its") else self._he()
@@ -81,6 +84,12 @@ class _Search:
             return side if self.word.has("she") else other(side)
         if len(self.sides) == 1:
             return next(iter(self.sides))
+        if self.word.has("she") and not any(m.side == THEIRS and m.traits & {"name", CHARACTER} for m in self.mentions):
+            return OURS  # an orc is "he" or "it"
+        if self.word.has("him") and not self.word.has("reflexive") and latest and latest.side is not None:
+            opens = latest.first.segment == self.word.segment and latest.verb is None and latest.first.is_noun
+            if opens and latest.side == THEIRS:
+                return OURS  # "the goblin's arrow did 3 damage to him"
         if latest and latest.side == THEIRS and latest.verb is None and latest.first.sentence == self.word.sentence:
             alone = not any(piece.has("strikes") for piece in self.row.segment_of(latest.first))
             if alone and not self.word.asking:
@@ -111,5 +120,5 @@ class _Search:
             and bool(piece.fact and piece.fact.gear)
             and self.row.followed(self.word, "be")
             and not self.row.preceded(piece, "in", "with", skipping=("article",))
-            and not piece.figure
+            and not (piece.figure and not (piece.fact and piece.fact.plus))
         )

@@ -8,9 +8,9 @@ from engine.model import MAY, Rulebook, split_key
 from engine.reader.asks import VALUE, Ask, Candidate
 from engine.reader.bare_answer import bare_answer
 from engine.reader.candidates import candidates
-from engine.reader.carried import carried_facts, carried_unread
+from engine.reader.carried import carried_facts, carried_unread, unheard
 from engine.reader.cast import Cast
-from engine.reader.clause import asking_clause
+from engine.reader.clause import FRAGMENT, asking_clause
 from engine.reader.deeds import aimed, spell_names
 from engine.reader.extras import read_extras
 from engine.reader.followup import AMENDS, EITHER, amended, continuity, only_a_modifier, starting_point
@@ -40,7 +40,8 @@ class Reader:
             return
         amendment = amended(row, self.clause, self.book, previous) if previous else None
         for candidate in candidates(self.scanned, self.clause, self.book, previous.tags() if previous else ()):
-            if amendment and (candidate.weak or only_a_modifier(row)):
+            told = candidate.yes_no and self.clause.form == FRAGMENT and not row[-1].asking  # "it has half cover too"
+            if amendment and (candidate.weak or told or only_a_modifier(row)):
                 break
             how = AMENDS if candidate.remembers else continuity(row, candidate, previous)
             reading = self._read(candidate, previous if how == AMENDS else None)
@@ -76,6 +77,9 @@ class Reader:
         audit = Audit(
             row, book, self.clause, candidate, claimed | extras.used | negated.keys(), consulted, self.english
         )
+        unread = audit.unread()
+        if inherited and not (unread or extras.stated):
+            unread = unheard(row, book, earlier, said.slots, consulted)
         restated = {(extra.side, extra.quantity, extra.label) for extra in extras.stated}
         return Reading(
             ask=aimed(candidate, owners, said, negated),
@@ -83,7 +87,7 @@ class Reader:
             subject=owners.subject,
             extras=(*(e for e in earlier.extras if (e.side, e.quantity, e.label) not in restated), *extras.stated),
             options={**earlier.options, **{p.option: (p.at in negated) == p.has("off") for p in row if p.option}},
-            unread=(*audit.unread(), *(() if extras.stated else carried_unread(row, earlier, negated))),
+            unread=(*unread, *(() if extras.stated else carried_unread(row, earlier, negated))),
             problems=(*said.problems, *extras.problems),
             story=audit.passed_over(),
             wanted=tuple(said.wanted),

@@ -209,6 +209,13 @@ def _join_loose_figure(row: Row, book: Rulebook) -> None:
         ):
             gear.take(book, gear.fact.plus, piece.tokens[0].numbers[0])
             piece.parts = {"glue"}
+    for piece in row:  # "my move is really 60"
+        name = row.previous(piece, "be", "glue", "change", "correction") if piece.has("figure") else None
+        if name and name.key and not name.figure and row.followed(name, "be") and row.following(piece, "glue") is None:
+            phrase = book.lexicon.phrases[f"{name.key} {piece.tokens[0].slot}"]
+            if "facts" in phrase.kinds and not name.is_noun:
+                name.sets, name.fact, name.named, name.parts, piece.parts = [], None, False, set(), {"glue"}
+                _explain(name, Match(0, phrase, piece.tokens[0].numbers), book)
     names = [piece for piece in row if piece.named and piece.fact and piece.fact.type == "number"]
     figures = [
         p

@@ -54,7 +54,7 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
         if (befell or piece.has("gone", "switched_off")) and not (
             piece.has("loses") and row.followed(piece, *BEFORE_A_NOUN)
         ):
-            target = row.previous(piece, "be", "has", "glue", "change", "owner")
+            target = row.previous(piece, "be", "has", "glue", "change", "owner", "loses")
             after = row.following(piece, "in", "to", "article")
             if piece.has("gone") and after and after.fact and after.fact.action and not after.fact.gear:
                 continue  # "has gone full defense"
@@ -211,9 +211,13 @@ class Statements:
     def _is_corrected(self, earlier: Piece, piece: Piece) -> bool:
         marks = ("correction", "change", "contrast", "supposing")
         between = self.row[earlier.at + 1 : piece.at] + self.row.after(piece)
+        swapped = self.row.preceded(earlier, "change", skipping=BEFORE_A_NOUN) and self.row.followed(
+            earlier, "for", "to"
+        )
         hypothetical = earlier.sentence != piece.sentence and piece.asking
         return (
             hypothetical
+            or swapped
             or any(other.has(*marks) for other in between)
             or self.row.preceded(earlier, "usually", "past", skipping=("in", "with", "be", "article"))
         )

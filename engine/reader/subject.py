@@ -99,7 +99,7 @@ class Subject:
         """ "My AC", "the orc's AC", "AC of the ranger", "ranger AC"."""
         claimed = self.candidate.claimed
         if mention.owns:
-            return self.ties.owns_question(mention)
+            return self.ties.owns_question(mention) and not self.row.preceded(mention.first, "order")
         if self._is_target(mention):
             return False
         for piece in self.row.before(mention.first):
@@ -123,17 +123,21 @@ class Subject:
             )
             for m in self.speakers
         )
-        if len(wearers) == 1 and all(unsure):
+        rolls = bool(self.candidate.core) and self.candidate.core[-1].has("versus")  # "what AC is she rolling against?"
+        if len(wearers) == 1 and (rolls or all(unsure)):
             return wearers.pop()
         if (attacker := next((b.attacker for b in self.asked_blows if b.attacker is not None), None)) is not None:
             return other(attacker)
+        aimed = [blow.attacker for blow in self.blows.values() if blow.aimed and blow.attacker is not None]
         for speaker in self.speakers:
             verb = next((p for p in self.row.after(speaker.last) if p.has("strikes", "bonus", "penalty")), None)
             hits = verb is not None and verb.has("strikes")  # not "is he harder to hit?"
             charges = verb is not None and verb.fact is not None and not verb.fact.plain and not verb.fact.role
+            strikes = (hits and not charges) or rolls
+            if strikes and aimed and speaker.first.has("he") and not speaker.first.has("she"):
+                return other(aimed[-1])  # "he" is whoever was said to strike
             if speaker.side is not None:
-                return other(speaker.side) if hits and not charges else speaker.side
-        aimed = [blow.attacker for blow in self.blows.values() if blow.aimed and blow.attacker is not None]
+                return other(speaker.side) if strikes else speaker.side
         return wearers.pop() if len(wearers) == 1 else other(aimed[-1]) if aimed else None
 
     def _attacker(self) -> int | None:

@@ -16,6 +16,23 @@ STRUCTURE = (
 )  # fmt: skip
 
 
+def runs_of(row: Row, pieces: list[Piece]) -> list[list[Piece]]:
+    """Neighbouring unread words are one thing: "Amulet of Vorn"."""
+    runs: list[list[Piece]] = []
+    for piece in pieces:
+        between = row[runs[-1][-1].at + 1 : piece.at] if runs else []
+        joined = all(other.has("of", "article", "name", "unknown") for other in between)
+        if runs and runs[-1][-1].segment == piece.segment and joined:
+            runs[-1] += [*between, piece]
+        else:
+            runs.append([piece])
+    return runs
+
+
+def as_unread(run: list[Piece], asking: bool = False, story: bool = False) -> Unread:
+    return Unread(" ".join(piece.text for piece in run), run[0].tokens[0].start, run[-1].tokens[-1].end, asking, story)
+
+
 class Audit:
     def __init__(
         self,
@@ -51,28 +68,7 @@ class Audit:
         return tuple(piece.text for piece in last if piece.is_unknown)
 
     def _runs(self, pieces: list[Piece], asking: bool) -> list[Unread]:
-        """Neighbouring unread words are one thing: "Amulet of Vorn"."""
-        runs: list[list[Piece]] = []
-        for piece in pieces:
-            between = self.row[runs[-1][-1].at + 1 : piece.at] if runs else []
-            if (
-                runs
-                and runs[-1][-1].segment == piece.segment
-                and all(p.has("of", "article", "name", "unknown") for p in between)
-            ):
-                runs[-1] += [*between, piece]
-            else:
-                runs.append([piece])
-        return [
-            Unread(
-                " ".join(p.text for p in run),
-                run[0].tokens[0].start,
-                run[-1].tokens[-1].end,
-                asking,
-                all(map(self._is_aside, run)),
-            )
-            for run in runs
-        ]
+        return [as_unread(run, asking, all(map(self._is_aside, run))) for run in runs_of(self.row, pieces)]
 
     def _is_aside(self, piece: Piece) -> bool:
         """Plain English that is not the thing asked about."""
