@@ -47,9 +47,11 @@ class Fact(NamedTuple):
     plus: str = ""
     second: str = ""
     past: str = ""
+    ends: str = ""
     bad_sample: Value | None = None
     introduces: bool = False
     takes_name: bool = False
+    fleeting: bool = False
     figure: str = ""
     states: str = ""
     adjusts: str = ""

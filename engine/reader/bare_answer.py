@@ -18,6 +18,11 @@ def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     said = [piece for piece in row if piece.figure or not piece.has(*FILLER) or piece.has("yes", "no")]
     if len(said) != 1 or said[0].fact or previous.ask is None:
         return None
+    if previous.missing and previous.doubted and said[0].has("yes", "no"):
+        kept = [dict(facts) for facts in previous.slots]
+        if said[0].has("no"):
+            del kept[previous.doubted[0][0]][previous.doubted[0][1]]
+        return previous._replace(slots=tuple(kept), doubted=previous.doubted[1:], missing=(), continued=True)
     figure = said[0].figure if len(said[0].tokens) == 1 else None
     value: bool | int = figure.numbers[0] if figure else said[0].has("yes")
     if previous.missing:

@@ -12,6 +12,7 @@ from engine.reader.pieces import Piece, Row
 from engine.reader.scan import Scan
 
 MOST_CUES_TRIED = 4
+ANY_MODIFIER = ("modifier", "bonus", "penalty", "die_roll")
 SHORT_LINE = 6  # pieces
 
 
@@ -35,12 +36,25 @@ def candidates(scanned: Scan, clause: Clause, book: Rulebook, remembered: Sequen
     elif any(piece.has("lookup") for piece in clause.core or row):
         return
     elif clause.form == OPEN:
-        for asked in ([asked for asked in figures if not asked.cue.weak] or figures)[:MOST_CUES_TRIED]:
+        strong = [asked for asked in figures if not asked.cue.weak]
+        for asked in (_named_first(row, strong, book) or figures)[:MOST_CUES_TRIED]:
             candidate = _cued(asked, clause.core, row, False)
             # A cue from another clause says little about what this one asks.
             yield candidate._replace(weak=candidate.weak or all(row[at] not in clause.core for at in asked.claimed))
     elif not (len(row) < SHORT_LINE and row[-1].has("topic")):
         yield from _fragment(row, clause, cues, flags, book)
+
+
+def _named_first(row: Row, figures: list[Asked], book: Rulebook) -> list[Asked]:
+    """ "... from his initiative die. What should the modifier be?" is about the one modifier that the line names."""
+
+    def names_it(asked: Asked) -> bool:
+        words = (row[at] for at in asked.claimed)
+        return bool(asked.tagged) or any(p.fact or (p.has("jargon") and not p.has(*ANY_MODIFIER)) for p in words)
+
+    named = [asked for asked in figures[1:] if book.facts[asked.cue.question].signed and names_it(asked)]
+    is_bare = named and book.facts[figures[0].cue.question].signed and not names_it(figures[0])
+    return [named[0], *figures] if is_bare else figures
 
 
 def _cued(asked: Asked, core: Sequence[Piece], row: Row, yes_no: bool) -> Candidate:
@@ -54,6 +68,8 @@ def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], 
     contrast = next((piece for piece in clause.core[1:] if piece.has("rather")), None)
     for asked in flags[: 2 * MOST_CUES_TRIED]:
         if not asked.cue.weak and inside.isdisjoint(asked.claimed | asked.tagged):
+            continue
+        if any(_is_beside_the_point(row, row[at], clause) for at in asked.claimed - inside):
             continue
         candidate = _cued(asked, clause.core, row, True)
         if contrast and contrast.at not in asked.claimed:
@@ -69,6 +85,13 @@ def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], 
     yield from _general(row, clause, figures, book)
     if clause.head is None and not flags:
         yield from filter(None, [may(row, clause, bare=True)])
+
+
+def _is_beside_the_point(row: Row, piece: Piece, clause: Clause) -> bool:
+    """ "He says it is for fighters only. Can a thief ...?" asks about the thief; nor is a reason the question."""
+    earlier = clause.head is not None and piece.sentence < clause.head.sentence
+    moved_on = earlier and any(other.fact for other in clause.core)
+    return row.is_hearsay(piece) and (moved_on or row.segment_of(piece)[0].has("because"))
 
 
 def _flags_asked_after(row: Row, clause: Clause, flags: list[Asked]) -> Iterator[Candidate]:

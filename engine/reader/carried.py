@@ -1,14 +1,15 @@
 """What a follow-up keeps from the lines before it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from typing import Any
 
 from engine.model import ATTACKER, MONSTER, Fact, Rulebook, split_key
 from engine.reader.asks import MAY_DO, Candidate
 from engine.reader.cast import Cast
+from engine.reader.mentions import THEIRS
 from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading, Unread
-from engine.reader.statements import SCENE
+from engine.reader.statements import SCENE, Statements
 from engine.reader.unread import as_unread, runs_of
 
 
@@ -43,6 +44,13 @@ def carried_facts(
     for facts in (slots[previous.subject], slots[SCENE]):
         for name in [name for name in dropped if facts.get(name) is True]:
             del facts[name]
+    for ended in (fact.ends for fact in acts if fact.ends and inherited):
+        if len(holders := [facts for facts in slots if ended in facts]) == 1:
+            del holders[0][ended]
+    if cast.fallen:
+        slots[THEIRS].clear()
+    if previous.missing and previous.doubted and row[0].has("no"):
+        slots[previous.doubted[0][0]].pop(previous.doubted[0][1], None)
     for gone in cast.replaced:
         facts = slots[gone.side or 0]
         # One monster's figures are not the next one's.
@@ -76,13 +84,11 @@ def carried_unread(row: Row, previous: Reading, negated: Collection[int]) -> lis
     ]
 
 
-def unheard(
-    row: Row, book: Rulebook, previous: Reading, slots: Sequence[Mapping[str, Any]], consulted: Collection[str]
-) -> list[Unread]:
+def unheard(row: Row, book: Rulebook, previous: Reading, reading: Reading, consulted: Collection[str]) -> list[Unread]:
     """A follow-up is typed to change something. If its known words change nothing, the others were the point."""
     changed = {
-        name
-        for before, after in zip(previous.slots, slots, strict=True)
+        reading.key(slot, name)
+        for slot, (before, after) in enumerate(zip(previous.slots, reading.slots, strict=True))
         for name in {*before, *after}
         if before.get(name) != after.get(name) and not _only_narrates(book.facts[name])
     }
@@ -90,6 +96,22 @@ def unheard(
         return []
     telling = ("unknown", "figure") if changed else ("unknown", "figure", "colour", "gone", "loses")
     return [as_unread(run) for run in runs_of(row, [p for p in row if p.has(*telling) and not p.fact])]
+
+
+def doubted(row: Row, book: Rulebook, previous: Reading, said: Statements) -> tuple[tuple[int, str], ...]:
+    """After "I haul myself onto the dock", being under water is no longer certain."""
+    verbs = (p for p in row if p.is_unknown and (subject := row.previous(p, "glue", "be", "owner")) and _acts(subject))
+    if any(verbs) or any(piece.has("moves") for piece in row):
+        held = [
+            (slot, name) for slot, facts in enumerate(previous.slots) for name in facts if book.facts[name].fleeting
+        ]
+    else:
+        held = list(previous.doubted[row[0].has("yes", "no") :] if previous.missing else ())
+    return tuple((slot, name) for slot, name in held if name in said.slots[slot] and not said.told(slot, name))
+
+
+def _acts(piece: Piece) -> bool:
+    return piece.is_noun or piece.has("me", "he", "it")
 
 
 def _only_narrates(fact: Fact) -> bool:

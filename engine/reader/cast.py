@@ -9,6 +9,7 @@ from engine.reader.pieces import Piece, Row
 from engine.reader.pronouns import resolve
 
 MOST_REMEMBERED = 8  # creatures
+LEADS = ("article", "define", "wh", "be", "more")  # "so what is the thief's AC?"
 
 
 class Known(NamedTuple):
@@ -53,7 +54,11 @@ class Cast:
         self.creatures = [Creature(earlier) for earlier in known]
         self.earlier = list(self.creatures)
         self.replaced: list[Creature] = []  # earlier creatures whose place another has taken
-        self.mentions = Mentions(row, book, silent)
+        fallen = _fallen(row) if last == OURS else set()
+        self.fallen = fallen
+        if fallen:
+            self.creatures = [creature for creature in self.creatures if creature.side != THEIRS]
+        self.mentions = Mentions(row, book, {*silent, *fallen})
         self.of: dict[Mention, Creature] = {}
         for mention in self.mentions:
             self._identify(mention)
@@ -73,6 +78,19 @@ class Cast:
         """ "Our dwarf is toe to toe with the troll", said by someone else."""
         blows = (m for m in self.mentions if m.side == THEIRS and m.verb and m.verb.has("versus") and m.actor)
         return any(mention.actor and mention.actor.side == THIRD for mention in blows)
+
+    def ambiguity(self, core: Sequence[Piece]) -> str:
+        """Why it is not known whom the question is about, if so."""
+        owners = (m for m in self.mentions if m.owns and m.first.is_noun and self.row.previous(m.first, *LEADS) is None)
+        owners = (m for m in owners if any(piece.has("jargon") for piece in self.row.after(m.last)))
+        if core and any(m.side == THIRD and m.first.segment == core[0].segment for m in owners):
+            return "I cannot tell who is fighting whom. Ask again with only the two who matter."
+        named = [c for c in self.creatures if c.mentions and c.mentions[0].first.has("name") and c.side != THIRD]
+        first = next((mention for mention in self.mentions if mention.first.has("he", "him", "his")), None)
+        before = bool(core) and all(mention.first.at < core[0].at for c in named for mention in c.mentions)
+        if len(named) == 2 and before and first and first.first in core and not any(m.verb for m in self.mentions):
+            return f'"{first.first.text}" could be either of them. Ask again with the name.'
+        return ""
 
     def traits(self, mention: Mention) -> set[str]:
         return self.of[mention].traits if mention in self.of else set()
@@ -169,7 +187,7 @@ class Cast:
         """The surest take their sides first; a word for a role ("the target") goes where that role is."""
 
         def sureness(creature: Creature) -> tuple[bool, bool, bool, float]:
-            asked_about = any(mention.first in core for mention in creature.mentions)
+            asked_about = self._is_asked_about(creature, core)
             by_role = creature.traits <= {"attacker", "defender", "person"}
             return (
                 not by_role or bool(creature.outfit),
@@ -182,15 +200,32 @@ class Cast:
             wanted = self._wanted_side(creature)
             sides = [wanted] if abs(creature.leaning) >= SURELY and not creature.outfit else [wanted, other(wanted)]
             # "We want full attack, but the cleric insists on active defense": a friend, not a foe.
-            friend = creature.leaning > 0 and not any(m.verb or m.first in core for m in creature.mentions)
+            friend = creature.leaning > 0 and not any(m.verb for m in creature.mentions)
+            friend = friend and not self._is_asked_about(creature, core)
             friend = friend and any("me" in rival.traits and not self._strikes(creature) for rival in creature.rivals)
             # A friend who is the only one described is the one asked about.
             friend = friend or ("ally" in creature.traits and not (creature.outfit and len(self.creatures) == 1))
             fitting = [] if friend else [side for side in sides if self._fits(creature, side)]
+            if creature.leaning > 0 and fitting == [THEIRS] and self._leaves_a_foe_out(creature, core):
+                fitting = []
             creature.side = fitting[0] if fitting else THIRD
             self._take_place(creature)
         for mention, creature in self.of.items():
             mention.side = creature.side
+
+    def _is_asked_about(self, creature: Creature, core: Sequence[Piece]) -> bool:
+        return any(
+            m.first in core or (m.owns and core and m.first.segment == core[0].segment) for m in creature.mentions
+        )
+
+    def _leaves_a_foe_out(self, creature: Creature, core: Sequence[Piece]) -> bool:
+        """ "Bo trips the orc. Al stabs it": Bo is no enemy of Al's, and the orc needs that side."""
+        opposed = any(mention.verb for mention in creature.mentions) or any(
+            rival.side == OURS and any(m.actor in creature.mentions for m in rival.mentions)
+            for rival in creature.rivals
+        )
+        opposed = opposed or self._is_asked_about(creature, core)
+        return not opposed and any(c.side is None and c.leaning < 0 for c in self.creatures)
 
     def _strikes(self, creature: Creature) -> bool:
         return any(m.verb is None and self.row.followed(m.last, "strikes") for m in creature.mentions)
@@ -228,6 +263,8 @@ class Cast:
             return striker if striker is not None else THEIRS if any(c.side == OURS for c in self.creatures) else OURS
         if creature.traits == {"defender"} and striker is not None:
             return other(striker)
+        if self.fallen and "name" not in creature.traits:
+            return THEIRS  # whoever comes next takes the fallen one's place
         if self._strikes(creature):
             return THEIRS if self._strikes_another(creature) else natural
         if any(mention.verb and mention.actor is None for mention in creature.mentions):
@@ -249,8 +286,10 @@ class Cast:
         for present in (c for c in self.creatures if c.side == side):
             if present in creature.rivals:
                 return False
-            if not present.mentions:
-                continue  # only remembered, so it can be replaced
+            if not present.mentions:  # only remembered, so it can be replaced, but not by its enemy
+                if creature.leaning < 0 < present.leaning and side != self._wanted_side(creature):
+                    return False
+                continue
             if present.nouns.keys() & creature.nouns.keys() or "name" in present.traits & creature.traits:
                 return False
             if present.leaning * creature.leaning < 0 and min(abs(present.leaning), abs(creature.leaning)) >= 1:
@@ -275,3 +314,21 @@ class Cast:
         sides = {c.side for c in self.creatures if c.side in (OURS, THEIRS) and "me" not in c.traits}
         brought_in = resolve(self.mentions, {side for side in sides if side is not None}, speaker, self.last)
         self.creatures += [Creature(Known(side)) for side in brought_in]
+
+
+def _fallen(row: Row) -> set[int]:
+    """ "The orc is dead", "that one drops and an ogre steps up": the pieces that name a foe who has left the fight."""
+    fallen = set()
+    for piece in row:
+        before = row.previous(piece, "be", "has", "owner", "change", "uses")
+        # "Dies" and "drops" are other words too, unless they end their clause.
+        ends = piece.has("falls") or (
+            piece.has("may_fall") and (not row.following(piece) or row.followed(piece, "and"))
+        )
+        if (
+            ends
+            and before
+            and (before.has("foe", "stranger", "part") or (before.fact and before.fact.names == MONSTER))
+        ):
+            fallen |= {before.at, piece.at}
+    return fallen

@@ -6,7 +6,7 @@ from engine.model import ATTACKER, Rulebook
 from engine.reader.asks import COUNTS, EQUALS, Ask, Candidate, factors_of, is_governed
 from engine.reader.cues import Asked
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
-from engine.tokens import SIGNED
+from engine.tokens import ORDINAL, SIGNED
 
 VERBS = ("counts", "gets", "cancels", "void", "stacks")
 
@@ -102,7 +102,7 @@ def _quantities_meant(
 def comparisons(row: Row, core: list[Piece], figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
     """ "Is the penalty -2?", "is my AC 0?"."""
     claims = [p for p in core if p.has("figure") or p.extra or (p.sets and p.fact and p.fact.states)]
-    if len(claims) != 1 or not (figure := claims[0].figure) or len(figure.numbers) != 1:
+    if len(claims) != 1 or not (figure := claims[0].figure) or len(figure.numbers) != 1 or figure.slot == ORDINAL:
         return
     piece, claim = claims[0], figure.numbers[0]
     if figure.slot == SIGNED and not piece.fact and _is_referred_to(row, piece):

@@ -41,6 +41,9 @@ def _sample(piece: Piece, ask: Ask, owners: Owners, said: Statements) -> None:
     if fact is None or not (piece.named or factor):
         return
     usual = fact.bad_sample if ask.direction < 0 and fact.bad_sample is not None else fact.sample
+    told = [facts[fact.name] for facts in said.slots if fact.name in facts]
+    if told and fact.values and owners.row.preceded(piece, "definite"):
+        usual = told[0]  # "can it use that tactic?"
     if (sample := True if fact.type == "flag" else usual) is not None:
         said.slots[SCENE if fact.scene else owners.side_of(piece)].setdefault(fact.name, sample)
         said.wanted = [pair for pair in said.wanted if pair[1] != fact.name]

@@ -32,9 +32,6 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
         figure = piece.figure
         if piece.at in claimed or not figure or not (piece.extra or (piece.has("figure") and figure.slot == SIGNED)):
             continue
-        if _is_only_asked_about(row, piece, owners.candidate.core):
-            extras.used.add(piece.at)
-            continue
         around = _around(row, piece)
         reason = _reason(row, piece, around)
         causes = [
@@ -43,6 +40,15 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
             if _is_cause(row, p, piece, reason, book)
         ]
         factor = book.factors[factors_of(causes[0], book)[0]] if causes else None
+        core = owners.candidate.core
+        # Only the table knows what a rope is worth, and only the sheet what Strength is.
+        unlisted = (reason and not factor) or (causes and causes[0].named)
+        if core and core[0].sentence > piece.sentence and not unlisted:
+            if _is_in_dispute(row, piece, core) or _is_another_games(row, piece, book):
+                extras.used.add(piece.at)
+                continue
+            if row.is_hearsay(piece) and not piece.extra:
+                continue  # a grant or a guess: it stays unread
         words = [p for p in around if p.has("bonus", "penalty", "modifier", "counts")]
         quantity = piece.extra or asked
         if factor and factor.quantities and not piece.extra and asked not in factor.quantities:
@@ -85,10 +91,19 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
     return extras
 
 
-def _is_only_asked_about(row: Row, figure: Piece, core: Sequence[Piece]) -> bool:
-    """ "Is it +3, as the table has it? What do I add?": a figure in an earlier yes/no question is a guess."""
+def _is_in_dispute(row: Row, figure: Piece, core: Sequence[Piece]) -> bool:
+    """ "I gave him +2. What should it have been?", "Is it +3? What do I add?": someone's answer, and no modifier."""
     opening = next(piece for piece in row if piece.sentence == figure.sentence)
-    return figure.asking and opening.has("be") and bool(core) and core[0].sentence > figure.sentence
+    claimed = row.is_hearsay(figure) or (
+        row.preceded(figure, "uses", "gets", skipping=("article",)) and not figure.extra
+    )
+    return (figure.asking and opening.has("be")) or (claimed and any(piece.has("corrects") for piece in core))
+
+
+def _is_another_games(row: Row, figure: Piece, book: Rulebook) -> bool:
+    """ "In 2e that is -3. What is it in 1e?"."""
+    games = [piece.rulesets for piece in row if piece.rulesets and piece.sentence == figure.sentence]
+    return bool(games) and not any(book.ruleset in each for each in games)
 
 
 def _around(row: Row, piece: Piece) -> list[Piece]:

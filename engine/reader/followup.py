@@ -29,6 +29,8 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
         return ALONE
     if newcomers and not _is_outfitted(facts) and _set_upon_someone_met(row, candidate, newcomers, marked):
         return AMENDS
+    if newcomers and row[-1].has("more") and row[-1].has("change") and all(map(_is_hostile, newcomers)):
+        return AMENDS  # "an ogre smashes the shield. AC now?"
     if newcomers and not previous.missing:
         return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
     if _is_outfitted(facts) and not previous.missing:
@@ -45,12 +47,16 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
 
 def _set_upon_someone_met(row: Row, candidate: Candidate, newcomers: list[Piece], marked: bool) -> bool:
     """ "An ogre smashes her shield: what is her AC now?", "and what does the orc need to hit me?"."""
-    hostile = [piece for piece in newcomers if piece.has("foe") or (piece.fact and piece.fact.names == MONSTER)]
+    hostile = list(filter(_is_hostile, newcomers))
     if hostile == newcomers and any(piece.has("his", "him") for piece in candidate.core):
         return True
     objects = (p for p in row if p.has("him", "she") or (marked and p.has("me")))
     struck = any(row.preceded(p, "strikes", "at", "on", "versus") and not p.has("he", "subject_only") for p in objects)
     return struck and all(piece in hostile or row.followed(piece, "strikes") for piece in newcomers)
+
+
+def _is_hostile(piece: Piece) -> bool:
+    return piece.has("foe") or bool(piece.fact and piece.fact.names == MONSTER)
 
 
 def _is_general(row: Row) -> bool:
@@ -142,9 +148,12 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
 
 
 def only_a_modifier(row: Row) -> bool:
-    """ "+1 bonus" says what something is worth; it does not ask for a bonus."""
+    """ "+1 bonus" and "leave out the Dex bonus" speak of a bonus, and do not ask for one."""
     signed = any(piece.has("figure") and piece.tokens[0].slot == SIGNED for piece in row)
-    return signed and not row[-1].asking and not any(piece.has("wh", "define") for piece in row)
+    taken_away = any(piece.has("loses", "without") for piece in row) and any(
+        piece.named and row.followed(piece, "bonus", "penalty") for piece in row
+    )
+    return (signed or taken_away) and not row[-1].asking and not any(piece.has("wh", "define") for piece in row)
 
 
 def _tells(piece: Piece) -> bool:

@@ -6,7 +6,7 @@ from engine.lexicon import Lexicon
 from engine.model import Rulebook
 from engine.reader.clause import Clause
 from engine.reader.match import find
-from engine.reader.pieces import Row
+from engine.reader.pieces import Piece, Row
 from engine.tokens import Token
 
 
@@ -22,6 +22,7 @@ def ruleset_mentioned(tokens: Sequence[Token], lexicon: Lexicon) -> str:
 def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[str]:
     """More than one asks for a comparison. A word that fits several games ("AD&D") means the first of `preferred`."""
     pieces = [piece for piece in row if piece.rulesets and not row.preceded(piece, "not", "like", skipping=("in",))]
+    pieces = [piece for piece in pieces if not _is_background(row, piece)]
     exact = [piece for piece in pieces if len(piece.rulesets) == 1]
     if not exact:
         return [name for name in preferred if any(name in piece.rulesets for piece in pieces)][:1]
@@ -36,8 +37,15 @@ def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[s
 def other_game(row: Row) -> str:
     """Another game's name or jargon, unless one of ours is named apart from it: "I play 5e, but in 1e..."."""
     foreign = [p for p in row if p.has("elsewhere") and not row.preceded(p, "like", skipping=("in",))]
+    foreign = [piece for piece in foreign if not _is_background(row, piece)]
     apart = any(piece.rulesets and all(piece.segment != other.segment for other in foreign) for piece in row)
     return foreign[0].text if foreign and not apart else ""
+
+
+def _is_background(row: Row, game: Piece) -> bool:
+    """ "A player who learned on 2e says ...", "a player coming from 3e": where someone comes from is not this game."""
+    before = row.before(game)
+    return row.preceded(game, "on", "from") and len(before) > 2 and any(p.has("person") for p in before[2:4])
 
 
 def wants_comparison(row: Row) -> bool:

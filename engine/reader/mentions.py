@@ -85,7 +85,7 @@ class Mentions(list[Mention]):
             mention = self.at.get(earlier.at)
             if earlier.sentence != piece.sentence:
                 break
-            if mention and not self._is_possessive(earlier):
+            if mention and not (self._is_possessive(earlier) or self._is_a_landmark(earlier)):
                 relative = self.row[earlier.at + 1].has("relative") and earlier.at + 1 < piece.at
                 participle = earlier.at + 1 == piece.at and piece.has("strikes") and earlier.is_noun
                 if mention.verb is None or relative or participle:
@@ -102,6 +102,12 @@ class Mentions(list[Mention]):
                 wearer = wearer if piece.has("not") else None
             elif wearer and piece.sets and piece.fact and (piece.fact.introduces or piece.fact.past):
                 wearer.outfit.add(piece.fact.name)
+
+    def _is_a_landmark(self, piece: Piece) -> bool:
+        """ "Archers ahead of me start shooting"."""
+        of = self.row.previous(piece) if piece.has("me", "him") else None
+        place = self.row.previous(of) if of and of.has("of") else None
+        return bool(place and place.fact and not place.has("count"))
 
     def _is_possessive(self, piece: Piece) -> bool:
         return piece.at in self.at and self.at[piece.at].owns and piece.has(*POSSESSIVES)
@@ -150,10 +156,15 @@ class Mentions(list[Mention]):
                 # "Aldo thunders at an ogre": whatever the verb, the second creature is not a new subject.
                 opposed = leaning(mention.traits) * leaning(self.at[piece.at].traits) < 0
                 opposed = opposed or (link is not None and link.has("at", "on") and piece.is_noun)
+                opposed = opposed or (
+                    link is not None and link.is_unknown and link.at == first.at - 1 and first.has("name")
+                )
                 return link if opposed and first.is_noun and not mention.owns else None
             if piece.has("strikes", "versus", "by") and not self._is_participle(piece, first):
                 names_a_roll = piece.has("strikes") and row.followed(piece, "asks", "jargon", "modifier")
                 return None if names_a_roll or (self._is_possessive(first) and not piece.has("versus")) else piece
+            if link and link.has("on") and piece.fact and piece.fact.role == ATTACKER and piece.fact.always:
+                return link  # "a melee attack on the goblin"
             if piece.has("can", "asks", "wh", "define", "relative", "for", "and", "be") and not piece.fact:
                 if link and link.is_unknown:
                     break

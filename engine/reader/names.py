@@ -24,12 +24,15 @@ def mark_names(row: Row, english: English) -> None:
             piece.rulesets, piece.parts = [], {"name"}  # Osric the man, not OSRIC the game
         elif piece.has("stranger") and _qualifies_a_thing(row, piece):
             piece.parts = {"thing"}
+    creatures = {piece.tokens[0].text for piece in unknown if _is_a_creature(row, piece)}
     for piece in unknown:
         if piece.tokens[0].text in names:
             piece.parts = {"name"}
         elif piece.tokens[0].hyphen:
             continue
-        elif _is_stranger(row, piece) or _is_outfitted(row, piece):
+        elif _is_half_a_noun(row, piece):
+            piece.parts = {"thing"}
+        elif piece.tokens[0].text in creatures:
             piece.parts = {"stranger"}
 
 
@@ -41,7 +44,11 @@ def _titles(row: Row, shouted: bool) -> list[Piece]:
             run = list(takewhile(lambda other: other.fact or other.has(*IN_A_TITLE), row.before(piece)))
             if any(other.has("unknown", "stranger") for other in run):
                 found += [*(other for other in run if not other.fact or other.tokens[0].capital), piece]
-        elif piece.has("uses") and piece.has("with") and not (piece.fact or shouted):
+        elif (
+            piece.has("with")
+            and (piece.has("uses") or row.followed(piece, "indefinite"))
+            and not (piece.fact or shouted)
+        ):
             words = dropwhile(lambda other: other.has("article", *POSSESSIVES), row.after(piece))
             run = list(takewhile(lambda other: other.tokens[0].capital and not other.has("me"), words))
             if len(run) > 1 and not run[-1].has("owner") and any(other.has("unknown", "owner") for other in run):
@@ -51,6 +58,8 @@ def _titles(row: Row, shouted: bool) -> list[Piece]:
 
 def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
     word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
+    if previous and previous.fact and previous.fact.scene and len(previous.tokens) > 2 and word.capital and not shouted:
+        return not row.followed(piece, "thing")  # "locked in melee with Odo"
     if previous and previous.has("title") and word.capital and not shouted:
         return not row.followed(piece, "owner") or not row.preceded(previous, "with", "wears")
     if row.preceded(piece, "article", "with", "in", "has", *POSSESSIVES, skipping=("colour", "unknown")):
@@ -161,6 +170,35 @@ def _qualifies_a_thing(row: Row, piece: Piece) -> bool:
 
 def _is_verb(piece: Piece) -> bool:
     return piece.is_unknown and not piece.tokens[0].capital and piece.tokens[0].text.endswith(("s", "ed"))
+
+
+def _is_a_creature(row: Row, piece: Piece) -> bool:
+    return _is_stranger(row, piece) or _is_outfitted(row, piece) or _is_spoken_of_as_one(row, piece)
+
+
+def _is_spoken_of_as_one(row: Row, piece: Piece) -> bool:
+    """ "A wrecker who ...", "does the corsair get ...", "a boarder in ring mail"."""
+    if not row.preceded(piece, "article", skipping=("colour",)) or piece is row[-1]:
+        return False
+    lead, following = row.previous(piece, "article", "colour"), row[piece.at + 1]
+    if following.has("who"):
+        return True
+    if lead and lead.has("asks", "define", "how_many") and not lead.has("be"):
+        return row.followed(piece, "needs") or (row.followed(piece, "gets") and not following.has("counts"))
+    kit = row.following(piece, "in") if row.followed(piece, "in") else None
+    return bool(kit and kit.sets and kit.fact and kit.fact.introduces and lead and lead.has("on", "versus", "at"))
+
+
+def _is_half_a_noun(row: Row, piece: Piece) -> bool:
+    """ "His corkscrew lunge stacks": with one creature, the verb would be "lunges"."""
+    verb = row.following(piece)
+    bare = (
+        verb and verb.has("strikes") and not verb.tokens[0].text.endswith(("s", "ed", "ing")) and len(verb.tokens) == 1
+    )
+    single = not piece.tokens[0].text.endswith(("s", "men"))
+    return bool(
+        bare and single and verb and row.preceded(piece, *POSSESSIVES) and row.followed(verb, "stacks", "counts")
+    )
 
 
 def _is_stranger(row: Row, piece: Piece) -> bool:

@@ -11,7 +11,8 @@ def may(row: Row, clause: Clause, bare: bool = False) -> Candidate | None:
     if not clause.core or not (verbs or bare):
         return None
     core = _reach(row, clause.core)
-    actions = [piece for piece in core if piece.fact and piece.fact.action]
+    done = (piece for piece in core if not (piece.sets and piece.sets[0][1] is False))  # not "forgets the spell"
+    actions = [piece for piece in done if piece.fact and piece.fact.action]
     deeds = [piece for piece in actions if _is_deed(row, piece)]
     if not deeds and (core != clause.core or not (clause.head and clause.head.has("can"))):
         deeds = actions

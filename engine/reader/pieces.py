@@ -108,6 +108,11 @@ class Row(list[Piece]):
     def followed(self, piece: Piece, *parts: str, skipping: Collection[str] = ()) -> bool:
         return _reaches(self[piece.at + 1 : piece.reaches_to], parts, skipping)
 
+    def is_hearsay(self, piece: Piece) -> bool:
+        """Its sentence has said that this is what someone thinks."""
+        earlier = self[max(piece.at - 2 * self.REACH, 0) : piece.at]
+        return any(other.has("reported") and other.sentence == piece.sentence for other in earlier)
+
     def mark_reaches(self) -> None:
         """Once its pieces have their places and segments."""
         starts = {piece.segment: piece.at for piece in reversed(self)}

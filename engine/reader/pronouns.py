@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from engine.model import ATTACKER, CHARACTER, MONSTER
 from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, Mentions, other
-from engine.reader.pieces import Piece
+from engine.reader.pieces import BEFORE_A_NOUN, Piece
 
 
 def resolve(mentions: Mentions, sides: Collection[int], speaker: bool, last: int | None) -> set[int]:
@@ -84,6 +84,8 @@ class _Search:
             return side if self.word.has("she") else other(side)
         if len(self.sides) == 1:
             return next(iter(self.sides))
+        if struck := self._strikes_back():
+            return struck.side
         if self.word.has("she") and not any(m.side == THEIRS and m.traits & {"name", CHARACTER} for m in self.mentions):
             return OURS  # an orc is "he" or "it"
         if self.word.has("him") and not self.word.has("reflexive") and latest and latest.side is not None:
@@ -92,7 +94,9 @@ class _Search:
                 return OURS  # "the goblin's arrow did 3 damage to him"
         if latest and latest.side == THEIRS and latest.verb is None and latest.first.sentence == self.word.sentence:
             alone = not any(piece.has("strikes") for piece in self.row.segment_of(latest.first))
-            if alone and not self.word.asking:
+            lead = self.row.previous(latest.first, *BEFORE_A_NOUN)
+            alone = alone and not (lead and lead.fact and not lead.fact.scene)  # "I am above a marine, and he ..."
+            if alone and (not self.word.asking or self.row.preceded(self.word, "clause", "while")):
                 return THEIRS
         suffers = self.row.followed(self.word, "strikes", skipping=("be", "gets")) and self.row.followed(
             self.word, "be"
@@ -100,6 +104,14 @@ class _Search:
         if self.last == THEIRS and not latest and suffers and any(p.has("by") for p in self.row.after(self.word)):
             return OURS  # "he gets hit by poison", after a question about his attacker
         return OURS if self.last is None or latest else self.last
+
+    def _strikes_back(self) -> Mention | None:
+        """In "she charged the orc, and now he strikes back", he is the one who was struck."""
+        verb = self.row.following(self.word, "be", "glue", "change") if self.word.has("he") else None
+        if not (verb and verb.has("in_return")):
+            return None
+        earlier = (m for m in reversed(self.mentions) if m.first.at < self.word.at and m.side in (OURS, THEIRS))
+        return next((mention for mention in earlier if mention.verb and mention.verb.has("strikes")), None)
 
     def _owns_weapon(self) -> bool:
         thing = self.row.following(self.word, "colour")

@@ -8,7 +8,7 @@ from engine.model import MAY, Rulebook, split_key
 from engine.reader.asks import VALUE, Ask, Candidate
 from engine.reader.bare_answer import bare_answer
 from engine.reader.candidates import candidates
-from engine.reader.carried import carried_facts, carried_unread, unheard
+from engine.reader.carried import carried_facts, carried_unread, doubted, unheard
 from engine.reader.cast import Cast
 from engine.reader.clause import FRAGMENT, asking_clause
 from engine.reader.deeds import aimed, spell_names
@@ -59,7 +59,7 @@ class Reader:
     def _read(self, candidate: Candidate, previous: Reading | None, inherited: bool = False) -> Reading:
         row, book, earlier = self.row, self.book, previous or Reading()
         claimed = candidate.claimed | spell_names(row, candidate)
-        negated = negations(row, claimed)
+        negated = negations(row, book, claimed)
         silent = {at for at in (*negated, *claimed) if row[at].is_noun}
         cast = Cast(row, book, silent, candidate.core, earlier.known, previous.subject if previous else None)
         keys = self._keys_read(candidate)
@@ -70,25 +70,25 @@ class Reader:
             book, self._with_saved(carried_facts(row, book, earlier, cast, candidate, inherited), cast, earlier)
         )
         said.read(
-            row, owners, (claimed - self._telling(candidate, consulted)) | extras.silenced | guesses(row), negated
+            row,
+            owners,
+            (claimed - self._telling(candidate, consulted)) | extras.silenced | guesses(row) | cast.fallen,
+            negated,
         )
         if (scrum := book.features.get("reader", {}).get("friend_engaged")) and cast.friend_is_engaged:
             said.slots[SCENE].setdefault(scrum, True)
         audit = Audit(
             row, book, self.clause, candidate, claimed | extras.used | negated.keys(), consulted, self.english
         )
-        unread = audit.unread()
-        if inherited and not (unread or extras.stated):
-            unread = unheard(row, book, earlier, said.slots, consulted)
         restated = {(extra.side, extra.quantity, extra.label) for extra in extras.stated}
-        return Reading(
+        reading = Reading(
             ask=aimed(candidate, owners, said, negated),
             slots=tuple(said.slots),
             subject=owners.subject,
             extras=(*(e for e in earlier.extras if (e.side, e.quantity, e.label) not in restated), *extras.stated),
             options={**earlier.options, **{p.option: (p.at in negated) == p.has("off") for p in row if p.option}},
-            unread=(*unread, *(() if extras.stated else carried_unread(row, earlier, negated))),
-            problems=(*said.problems, *extras.problems),
+            unread=(*audit.unread(), *(() if extras.stated else carried_unread(row, earlier, negated))),
+            problems=(*said.problems, *extras.problems, *filter(None, [cast.ambiguity(candidate.core)])),
             story=audit.passed_over(),
             wanted=tuple(said.wanted),
             known=cast.known(),
@@ -96,7 +96,11 @@ class Reader:
             supposed=tuple(key for piece in candidate.focus for key, _ in piece.sets) or earlier.supposed * inherited,
             repairs=tuple(self.scanned.repairs),
             continued=previous is not None,
+            doubted=doubted(row, book, previous, said) if previous else (),
         )
+        if inherited and not (reading.unread or reading.doubted or extras.stated):
+            return reading._replace(unread=tuple(unheard(row, book, earlier, reading, keys)))
+        return reading
 
     def _telling(self, candidate: Candidate, consulted: Collection[str]) -> set[int]:
         """ "On a dodge save" asks the question and also says which save."""

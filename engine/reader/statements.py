@@ -15,7 +15,7 @@ DENIED, TAKEN_AWAY = "denied", "taken away"
 BETWEEN_NOT_AND_FACT = (*BEFORE_A_NOUN, "glue", "with", "in", "has", "be", "uses", "gets", "to", "allowed")
 
 
-def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
+def negations(row: Row, book: Rulebook, claimed: Collection[int]) -> dict[int, str]:
     """The pieces that the line says are not so."""
     negated: dict[int, str] = {}
     for piece in row:
@@ -43,6 +43,10 @@ def negations(row: Row, claimed: Collection[int]) -> dict[int, str]:
                 continue  # "what do I get out of chain?"
             if target and target.has("it") and piece.has("loses"):
                 target = next((p for p in reversed(row[: piece.at]) if p.fact and p.fact.gear), None)
+            if target and target.named and row.followed(target, "bonus") and row.is_hearsay(piece):
+                continue  # "he says that I lose my Dex bonus" is the point in dispute
+            if target and "and" in book.lexicon.phrases[target.tokens[0].key].kinds:
+                continue  # "is losing and retreats"
             while target and (piece.has("not") or _can_be_lost(target)):
                 negated[target.at] = DENIED if piece.has("not") and not _is_definite(row, piece) else TAKEN_AWAY
                 joiner = row.following(target)
@@ -112,6 +116,9 @@ class Statements:
             if piece.named and row.preceded(piece, "next") and is_number(held.get(piece.fact.name)):
                 held[piece.fact.name] += 1
             elif piece.named:
+                if piece.fact.values and row.preceded(piece, "another", skipping=("colour",)):
+                    old = held.pop(piece.fact.name, None)  # "some other armor"
+                    held |= {piece.fact.past: old} if old and piece.fact.past else {}
                 self.wanted.append((self._slot(side, piece.fact.name), piece.fact.name))
             for place, (key, value) in enumerate(pairs):
                 fact, slot = self.book.facts[split_key(key)[1]], self._slot(side, key)
@@ -119,6 +126,10 @@ class Statements:
                     self._deny(slot, fact, value, piece, negated[piece.at])
                 elif place == 0 or not self._is_implied(slot, fact, value):
                     self._state(slot, fact, value, piece)
+
+    def told(self, slot: int, name: str) -> bool:
+        """This line itself speaks of it."""
+        return (slot, name) in self._said or (slot, name) in self._denied
 
     def _is_implied(self, slot: int, fact: Fact, value: Any) -> bool:
         """ "Arrows" suggests a bow, but does not overrule a weapon that was named."""
@@ -166,6 +177,8 @@ class Statements:
                 value = old if fact.values[value].vague else value
             elif not (fact.plain and piece.has("count")):
                 self._contradiction(fact, old, value)
+        elif fact.past and not earlier and old not in (None, value) and self._is_a_change_proposed(piece):
+            facts.setdefault(fact.past, old)
         elif (denial := self._denied.get((slot, fact.name))) and not self._is_corrected(denial, piece):
             if value == (denial.sets[0][1] if denial.sets else None) and not self._only_referred_to(piece):
                 self._contradiction(fact, old, value)
@@ -175,6 +188,11 @@ class Statements:
             facts.pop(fact.plus, None)  # the new armor is not the old armor's +1
         facts[fact.name] = value
         self._said[slot, fact.name] = piece
+
+    def _is_a_change_proposed(self, piece: Piece) -> bool:
+        """ "Can he change to active defense?", of a tactic that an earlier line gave."""
+        asked = piece in self.core and self.core[0].has("can") and any(p.has("change") for p in self.row.before(piece))
+        return asked and not any(other.saved for other in self.row)  # a fight keeps its own record of the last round
 
     def _only_referred_to(self, piece: Piece) -> bool:
         return piece in self.core

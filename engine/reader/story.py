@@ -36,7 +36,7 @@ class Story:
                 or self.row.preceded(piece, "order")
                 or (bool(following) and self.row.followed(piece, "of"))
             )
-        if following.fact:
+        if following.fact and not (figure.slot == ORDINAL and following.is_noun):
             return following.has("strikes") or ATTACKER in (following.fact.role, following.fact.leans)
         return following.has("colour", "unit") or (
             figure.slot == ORDINAL and (following.has("part") or following.is_noun)

@@ -43,6 +43,10 @@ class Subject:
 
     def after(self, last: int) -> int:
         """For a line with no question of its own, the last subject; but "and the orc's?" turns to the orc."""
+        for mention in self.mentions:  # "what does the bandit have when he stabs back?"
+            asked = self.row.preceded(mention.first, "define", skipping=("definite",)) and mention.first.is_noun
+            if asked and mention.side is not None and self.row.followed(mention.last, "has", "gets", "needs"):
+                return mention.side
         bare = len(self.mentions) == 1 and all(piece.is_noun or not piece.fact for piece in self.row)
         turned = (
             self.mentions[0].side
@@ -134,6 +138,11 @@ class Subject:
             hits = verb is not None and verb.has("strikes")  # not "is he harder to hit?"
             charges = verb is not None and verb.fact is not None and not verb.fact.plain and not verb.fact.role
             strikes = (hits and not charges) or rolls
+            treated = next(
+                (self.cast.at.get(p.at) for p in self.row.after(speaker.last) if p.has("him", "she", "me")), None
+            )
+            if treated and not treated.owns and self.row.followed(treated.first, "like") and treated.side is not None:
+                return treated.side  # "what AC do they treat her as?"
             if strikes and aimed and speaker.first.has("he") and not speaker.first.has("she"):
                 return other(aimed[-1])  # "he" is whoever was said to strike
             if speaker.side is not None:

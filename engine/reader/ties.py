@@ -77,7 +77,7 @@ class Ties(dict[int, Tie]):
         elif self.interrupted and piece.has("has", "be", "wears") and self.row.preceded(piece, "strikes", "versus"):
             self.tie, self.interrupted = self.interrupted, None
         elif mention and not self.is_aside(mention):
-            if piece.has("subject_only") and self.row.previous(piece) and self.row[piece.at - 1].is_noun:
+            if piece.has("subject_only", "he") and self.row.previous(piece) and self.row[piece.at - 1].is_noun:
                 self.interrupted = Tie(FIRM, self.tie.side)  # "the orc I'm hitting has a shield"
             self.tie, self.held = Tie(TRAILING if mention.verb else FIRM, mention.side), None
             self.actor = self.actor if mention.verb else self.tie
@@ -93,7 +93,8 @@ class Ties(dict[int, Tie]):
 
     def _deed_follows(self, piece: Piece) -> bool:
         following = self.row.following(piece, "glue", "and")
-        return bool(following and following.fact and following.fact.action and not following.fact.gear)
+        fact = following.fact if following and not following.is_noun else None
+        return bool(following and fact and not fact.gear and (fact.action or following.tokens[0].text.endswith("s")))
 
     def _leave(self, piece: Piece, mention: Mention | None) -> None:
         strikes = piece.has("strikes") and self.tie.how == FIRM
@@ -146,7 +147,8 @@ class Ties(dict[int, Tie]):
         noun = self._noun_after(piece)
         if noun is None:
             return None
-        if piece.has("count") or self.row.preceded(piece, *BEFORE_A_NOUN, "versus", "strikes"):
+        lead = next((p for p in self.row.before(piece) if not p.fact or p.fact.type != "flag" or p.fact.action), None)
+        if piece.has("count") or (lead and lead.has(*BEFORE_A_NOUN, "versus", "strikes")):
             return Tie(FIRM, noun.side)
         # Unpunctuated, "chain shield orc attacks" does not dress the orc, and "shooting orc" is a verb.
         listed = piece.fact and piece.fact.gear and noun.side == THEIRS and self.row.previous(piece) is not None

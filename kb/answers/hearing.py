@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.evaluate import Evaluator, RuleFault
-from engine.model import Fact, Rulebook, Situation
+from engine.model import Fact, Rulebook, Situation, split_key
 from engine.reader.asks import MAY_DO, VALUE, Ask
 from engine.reader.mentions import THIRD, other
 from engine.reader.read import Reader
@@ -13,6 +13,7 @@ from engine.reader.statements import SCENE
 from engine.values import Unknown, is_number
 from engine.wording import shown
 from kb.answers.ruling import Ruling, Undecided, decide, question_for
+from kb.answers.unmet import WHOSE
 from kb.reply import Reply
 
 if TYPE_CHECKING:
@@ -101,11 +102,27 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
     if unread:
         provisional = "" if isinstance(ruling.value, Unknown) else f"without that: {ruling.headline()}"
         return Heard(base._replace(summary=_about(unread), detail=provisional), reading, moved)
-    if key := _unvalued(book, reading, situation):
+    if key := _unvalued(book, reading, ask, situation):
         return Heard(base._replace(summary=question_for(book, key)), reading._replace(missing=(key,)), True)
+    if still := _still_so(book, reading, ruling, base):
+        return still
+    reading = reading._replace(doubted=())
     reply = ruling.reply(base)
     reply = reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed))))
     return Heard(reply, reading, moved or not is_number(ruling.value) or any(c.passage for c in reply.citations))
+
+
+def _still_so(book: Rulebook, reading: Reading, ruling: Ruling, base: Reply) -> Heard | None:
+    """Asks after the first doubted fact that makes a difference."""
+    for at, (slot, name) in enumerate(() if isinstance(ruling.value, Unknown) else reading.doubted):
+        key, facts = reading.key(slot, name), ruling.situation.facts
+        rest = ruling.situation._replace(facts={each: value for each, value in facts.items() if each != key})
+        if decide(Evaluator(book, rest), ruling.ask)[0] != ruling.value:
+            whose = "" if slot == SCENE else WHOSE[split_key(key)[0]]
+            summary = f"Is this still so ({whose}{shown(book.facts[name], facts[key])})? Say yes or no."
+            reply = base._replace(summary=summary, detail=f"if it is: {ruling.headline()}")
+            return Heard(reply, reading._replace(doubted=reading.doubted[at:], missing=(key,)), True)
+    return None
 
 
 def _handled(
@@ -141,23 +158,13 @@ def _has_bearing(book: Rulebook, reading: Reading) -> bool:
     )
 
 
-def _unvalued(book: Rulebook, reading: Reading, situation: Situation) -> str:
+def _unvalued(book: Rulebook, reading: Reading, ask: Ask, situation: Situation) -> str:
     """A score that matters and was named without its number: "with his high Dex"."""
-    consulted = book.reach.get(reading.ask.question, frozenset()) if reading.ask else frozenset()
-    for slot, name in reading.wanted:
+    for slot, name in reading.wanted if ask.form == VALUE else ():
         key, fact = reading.key(slot, name), book.facts[name]
-        stated = any(name in held for held in reading.slots) if fact.type == "choice" else key in situation.facts
-        unstated = (
-            not stated
-            and fact.sample is not None
-            and not fact.gear
-            and reading.ask is not None
-            and book.facts[reading.ask.question].type != "flag"
-            if reading.ask and reading.ask.question
-            else False
-        )
+        needed = fact.sample is not None and not fact.gear and book.facts[ask.question].type != "flag"
         unchanged = fact.type == "number" and reading.continued and len(reading.wanted) == 1
-        if key in consulted and (unstated or unchanged) and not (reading.ask and reading.ask.form != VALUE):
+        if key in book.reach.get(ask.question, ()) and (unchanged or (needed and key not in situation.facts)):
             return key
     return ""
 

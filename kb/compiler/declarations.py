@@ -26,8 +26,20 @@ MOST_VARIED = 30  # each value costs a whole answer
 TYPES = ("flag", "choice", "list", "number", "dice", "text")
 HANDLERS = ("advice", "choices", "odds", "roll")
 TEXT_KEYS = ("label", "assumed", "ask", "show", "when_true", "when_false")
-FLAG_KEYS = ("scene", "always", "action", "plain", "gear", "signed", "percent", "fraction", "introduces", "takes_name")
-LINK_KEYS = ("plus", "second", "past", "figure", "states", "adjusts")
+FLAG_KEYS = (
+    "scene",
+    "always",
+    "action",
+    "plain",
+    "gear",
+    "signed",
+    "percent",
+    "fraction",
+    "introduces",
+    "takes_name",
+    "fleeting",
+)
+LINK_KEYS = ("plus", "second", "past", "ends", "figure", "states", "adjusts")
 VALUE_KEYS = ("default", "none", "sample", "bad_sample")
 WORD_KEYS = ("words", "opposites", "modifiers", "asks", "asks_opposite", "asks_loosely")
 CHOICE_KEYS = {
