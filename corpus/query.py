@@ -1,7 +1,7 @@
 """A query in plain words, as the ideas to look for: other spellings, fused words and slips of the finger included."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -36,7 +36,9 @@ class Interpreter:
         spellings: Mapping[str, str],
         spread: Callable[[str], int],
         words_like: Callable[[str], Iterable[str]],
+        is_english: Callable[[str], object],
     ) -> None:
+        self._is_english = is_english
         self._wording = wording
         self._spellings = spellings
         self._spread = spread
@@ -106,7 +108,7 @@ class Interpreter:
         parts = next((pair for pair in halves if min(self._spread(stem(half)) for half in pair) > RARE), None)
         if not (close or parts):
             return [word]
-        if _is_english(word):
+        if self._is_english(word):
             query.suggested.update({word: close} if close else {})
             return [word]
         mended = [close] if close else parts or []
@@ -120,14 +122,3 @@ class Interpreter:
         choices = list(self._words_like(word))
         best = extractOne(word, choices, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
         return best[0] if best else None
-
-
-def _is_english(word: str) -> bool:
-    return word in _dictionary()
-
-
-@cache
-def _dictionary() -> Collection[str]:
-    from spellchecker import SpellChecker
-
-    return SpellChecker().word_frequency.dictionary

@@ -37,7 +37,6 @@ class Ranked(NamedTuple):
     ref: str
     score: float  # about 1 for a passage that has every word; comparable between collections
     coverage: float  # the share of the query's information that the passage holds
-    echo: float = 0  # the information that the query shares with one way of asking, less what that has besides
     evidence: float = 0  # the score before it is set against the query's length; one rare word gives under 1
 
 
@@ -74,9 +73,8 @@ class Ranker:
             score = sum(max(worth * _strength(entry, form) for form, worth in forms) for forms in present)
             score += sum(worth * _strength(entry, pair) for pair, worth in paired if pair in whole)
             covered = sum(max(worth for _, worth in forms) for forms in present)
-            echo = self._echo(entry.asked, present)
-            score += ECHO * echo
-            ranked.append(Ranked(entry.ref, score / total, covered / total, echo, score))
+            score += ECHO * self._echo(entry.asked, present)
+            ranked.append(Ranked(entry.ref, score / total, covered / total, score))
         return sorted(ranked, key=lambda each: -each.score)
 
     def _information(self, terms: Iterable[str]) -> float:

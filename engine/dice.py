@@ -4,9 +4,10 @@ import re
 from random import Random
 from typing import NamedTuple
 
+from engine.values import MOST_DICE
+
 LONGEST_EXPRESSION = 100  # characters
-MOST_DICE = 1000
-MOST_SIDES = 1000
+MOST_SIDES = MOST_DICE
 LARGEST_FIGURE = 1_000_000
 
 _SIMPLE = r"(?:[0-9]*d(?:[0-9]+|%)(?:k[hl]?[0-9]+)?|[0-9]+)"

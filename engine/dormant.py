@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from engine.formula import ArithmeticFault, Scope, work_out
-from engine.model import Rule, Rulebook, seen_from
+from engine.model import Rule, Rulebook
 from engine.trace import NOT_MET, Outcome
 from engine.values import Expr, Unknown
 
@@ -58,7 +58,7 @@ class _NothingStated(Scope):
 
     def __init__(self, book: Rulebook, side: str) -> None:
         super().__init__(book.unstated, {})
-        self.facts, self.side = book.facts, side
+        self.book, self.side = book, side
         self.read: list[str] = []
 
     def value(self, role: str, name: str) -> Any:
@@ -66,10 +66,9 @@ class _NothingStated(Scope):
         return self.names[name]
 
     def given(self, role: str, name: str) -> bool:
-        fact = self.facts[name]
-        if fact.assumed:
+        if self.book.facts[name].assumed:
             raise LookupError(name)
-        self.read.append(name if fact.scene else seen_from(self.side, role) + name)
+        self.read.append(self.book.key(self.side, role, name))
         return False
 
     def barred(self, role: str, name: str) -> NoReturn:

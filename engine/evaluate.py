@@ -18,6 +18,10 @@ STATED = "stated"  # the id of a modifier that the question itself gives
 class RuleFault(Exception):
     """A pack's rule could not be worked out; the message names it."""
 
+    @property
+    def sentence(self) -> str:
+        return f"A pack is at fault: {self}."
+
 
 def fault_in(rule: Rule, problem: object) -> RuleFault:
     return RuleFault(f"rule {rule.id} in pack {rule.pack}: {problem}")
@@ -254,7 +258,7 @@ class CreatureScope(Scope):
         self.so_far: Any = None  # what a formula calls `value`
 
     def key(self, role: str, name: str) -> str:
-        return name if self.evaluator.book.facts[name].scene else seen_from(self.side, role) + name
+        return self.evaluator.book.key(self.side, role, name)
 
     def value(self, role: str, name: str) -> Any:
         key = (seen_from(self.side, role) if role else self.side) + name

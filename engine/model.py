@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from engine.lexicon import Lexicon
 from engine.values import Expr, Value
 
+Facts = Mapping[str, Value]  # by key
+
 LAYERS = ("core", "text", "optional", "house", "ruling")
 SELF, FOE, ALLY = "", "foe.", "ally."  # a fact's key is its creature's prefix and its name
 MAY = "may:"  # permissions and bars on a fact answer MAY + its name
@@ -182,6 +184,10 @@ class Rulebook(NamedTuple):
     samples: tuple[str, ...]
     covers: str
     lexicon: Lexicon
+
+    def key(self, side: str, role: str, name: str) -> str:
+        """Of the fact that a formula about `side` names."""
+        return name if name in self.facts and self.facts[name].scene else seen_from(side, role) + name
 
 
 class Extra(NamedTuple):

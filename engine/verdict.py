@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from engine.evaluate import Evaluator
-from engine.model import MAY, SELF, Rule, Rulebook, seen_from, split_key
+from engine.model import MAY, SELF, Rule, Rulebook, split_key
 from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
 from engine.values import SILENCE, Unknown
 
@@ -14,9 +14,10 @@ def keys_read(book: Rulebook, rules: Collection[Rule], side: str = SELF) -> set[
     queue = [(side, rule) for rule in rules]
     for owner, rule in queue:
         for role, name in rule.reads:
-            creature = SELF if name in book.facts and book.facts[name].scene else seen_from(owner, role)
-            if creature + name not in found and creature.count(".") < 2:
-                found.add(creature + name)
+            key = book.key(owner, role, name)
+            creature = split_key(key)[0]
+            if key not in found and creature.count(".") < 2:
+                found.add(key)
                 queue += [(creature, deeper) for deeper in book.by_answer.get(name, ())]
     return found
 

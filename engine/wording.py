@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from engine.model import Fact
+from engine.model import Fact, Facts, Rulebook, split_key
 from engine.values import is_number
 
 # Not str.format: that would let a stranger's pack reach into Python objects.
@@ -13,7 +13,7 @@ PLACEHOLDER = re.compile(r"\{([^{}:]*)(:\+)?\}")
 
 def plain(fact: Fact, value: Any, signed: bool = False) -> str:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return spoken(value)
     if isinstance(value, tuple) and fact.type == "list":
         return ", ".join(plain(fact, item) for item in value)
     if is_number(value):
@@ -36,3 +36,26 @@ def shown(fact: Fact, value: Any) -> str:
         return fact.label if value else f"not {fact.label}"
     template = fact.show or ("{value}" if fact.type in ("choice", "list", "text") else fact.label + " {value}")
     return fill(template, lambda _: (fact, value))
+
+
+def described(book: Rulebook, facts: Facts) -> tuple[str, ...]:
+    return tuple(shown(book.facts[name], value) for name, value in facts.items())
+
+
+def general_label(book: Rulebook, label: str) -> str:
+    """ "Ring of protection +N": a rule's label when there is no case at hand to fill it from."""
+
+    def blank(found: re.Match[str]) -> str:
+        fact = book.facts[split_key(found[1])[1]]
+        return fact.label if fact.type not in ("number", "dice") else "+N" if found[2] else "N"
+
+    return PLACEHOLDER.sub(blank, label)
+
+
+def spoken(value: object) -> str:
+    return "yes" if value is True else "no" if value is False else str(value)
+
+
+def capitalized(text: str) -> str:
+    """Unlike str.capitalize, this leaves "AC" as it is."""
+    return text[:1].upper() + text[1:]

@@ -2,11 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from engine.ask import written_ask
 from engine.evaluate import Evaluator, RuleFault
 from engine.model import Example, Rulebook, Situation
 from engine.trace import APPLIED, UNDECIDED, Outcome, Result
 from engine.values import Unknown
-from engine.verdict import counts, may
+from kb.answers.ruling import decide
 
 
 class Run(NamedTuple):
@@ -24,14 +25,8 @@ class Run(NamedTuple):
 
 
 def put(evaluator: Evaluator, question: str) -> Result:
-    """`question` is a fact's key, "may FACT..." or "counts FACTOR QUANTITY"."""
-    form, *names = question.split()
-    if form == "may" and names:
-        return may(evaluator, names)
-    if form == "counts" and names:
-        result = counts(evaluator, names[0], names[1])
-        return result if isinstance(result.value, Unknown) else result._replace(value=bool(result.value))
-    return evaluator.result(question)
+    value, result = decide(evaluator, written_ask(question))
+    return result._replace(value=value)
 
 
 def run(book: Rulebook, example: Example) -> Run:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.model import Fact, Rulebook
+from engine.model import Fact, Facts, Rulebook
 from engine.wording import plain
 from kb.conversation import Conversation
-from kb.party import Facts, Party, Sheet, listed
+from kb.party import Party, Roster, listed
 from kb.reply import Note, Reply
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class Tracker:
         fact = tracked(book)
         assert fact is not None
         self.book, self.fact, self.party = book, fact, party
-        self.sheet = Sheet(lawyer, book, options, "fight")
+        self.roster = Roster(lawyer, book, options, "fight")
 
     def next_round(self, fight: Fight) -> Fight:
         stances = {name: stance for name in self.party if (stance := fight.stance(name))}
@@ -131,18 +131,18 @@ class Tracker:
                 choice = stance.choice if stance else self.fact.default
                 label = self._label(choice)
                 label += " (held)" * (name in fight.held)
-                rows.append((name, label, *self.sheet.cells(name, self._having(name, choice))))
+                rows.append((name, label, *self.roster.cells(name, self._having(name, choice))))
                 if not fight.side or name in fight.side:
                     choices[name] = choice
         # The rules' own reminder of a hold is put better above, with its rounds.
         because = _text(self.book, "held_because")
-        objections = [text for text in self.sheet.warnings(changed) if not (because and because in text)]
+        objections = [text for text in self.roster.warnings(changed) if not (because and because in text)]
         return Reply(
             "",
             "done",
             summary,
             self.book.ruleset,
-            tables=(self.sheet.table(("Name", self.fact.label.capitalize()), rows),),
+            tables=(self.roster.table(("Name", self.fact.label.capitalize()), rows),),
             remarks=self._side(set(choices.values())),
             notes=tuple(Note("warning", text) for text in (*warnings, *objections)),
         )
@@ -158,7 +158,7 @@ class Tracker:
         question = _text(self.book, "held_for")
         if choice == self.fact.default or question not in self.book.facts:
             return 1
-        rounds = self.sheet.compute(question, self._having(name, choice)).value
+        rounds = self.roster.compute(question, self._having(name, choice)).value
         return max(rounds, 1) if isinstance(rounds, int) else None
 
     def _set(self, fight: Fight, name: str, stance: Stance) -> tuple[int, int]:
@@ -174,6 +174,6 @@ class Tracker:
         if len(choices) > 1:
             return (f"The side's {quantity.label}: {_text(self.book, 'side_mixed')}.",)
         (choice,) = choices
-        reply = self.sheet.compute(quantity.name, {self.fact.name: choice} if isinstance(choice, str) else {})
-        figure = self.sheet.cell(quantity.name, reply) if type(reply.value) is int else reply.summary.rstrip(".")
+        reply = self.roster.compute(quantity.name, {self.fact.name: choice} if isinstance(choice, str) else {})
+        figure = self.roster.cell(quantity.name, reply) if type(reply.value) is int else reply.summary.rstrip(".")
         return (f"The side's {quantity.label}, with all on {self._label(choice)}: {figure}.",)

@@ -5,10 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from engine.ask import written_ask
 from engine.evaluate import RuleFault
-from engine.model import Rulebook, Situation
-from engine.reader.asks import COUNTS, MAY_DO, VALUE, Ask
-from engine.reader.clause import FRAGMENT
+from engine.model import Facts, Rulebook, Situation, split_key
 from engine.reader.games import other_game, ruleset_mentioned, rulesets_named, wants_comparison
 from engine.reader.read import Reader
 from engine.reader.reading import Reading
@@ -16,7 +15,8 @@ from engine.reader.scan import scan
 from engine.tokens import Token, tokenize
 from kb.answers.any_game import in_any_game
 from kb.answers.hearing import hear, understood
-from kb.answers.ruling import Ruling
+from kb.answers.ruling import NO_RULE, Ruling
+from kb.answers.stories import instead_of, take_note
 from kb.conversation import Conversation
 from kb.english import WordList
 from kb.loader import Loader
@@ -24,6 +24,12 @@ from kb.reply import Citation, Reply
 from kb.shelf import Shelf
 
 LONGEST_QUESTION = 2000  # characters
+
+
+def too_long(line: str) -> str:
+    """Why it is, if it is."""
+    over = len(line) > LONGEST_QUESTION
+    return f"That is {len(line):,} characters; a question may have {LONGEST_QUESTION:,}." if over else ""
 
 
 class Glance(NamedTuple):
@@ -72,36 +78,27 @@ class Lawyer:
         return book or self.book(self.default_ruleset)
 
     def answer(self, line: str, talk: Conversation) -> Reply:
-        if len(line) > LONGEST_QUESTION:
-            return Reply(
-                line[:80], "error", f"That is {len(line):,} characters; a question may have {LONGEST_QUESTION:,}."
-            )
+        if problem := too_long(line):
+            return Reply(line[:80], "error", problem)
         try:
             return self._answer(line, talk)
         except RuleFault as error:
-            return Reply(line, "error", f"A pack is at fault: {error}.", talk.ruleset)
+            return Reply(line, "error", error.sentence, talk.ruleset)
 
-    def compute(
-        self, question: str, facts: Mapping[str, Any], ruleset: str, options: Mapping[str, bool] | None = None
-    ) -> Reply:
-        """`question` is a fact's name, "may FACT..." or "counts FACTOR QUANTITY", as in a pack's examples."""
-        book = self.book(ruleset)
-        form, *names = question.split()
-        ask = (
-            Ask(MAY_DO, deeds=tuple(names))
-            if form == "may"
-            else Ask(COUNTS, names[1], factor=names[0])
-            if names
-            else Ask(VALUE, form)
-        )
-        base = Reply("", "not_covered", "No rule here decides that.", ruleset)
-        if any(name not in book.facts for name in (*ask.deeds, ask.question) if name):
-            return base
-        known = {key: value for key, value in facts.items() if key.rpartition(".")[2] in book.facts}
+    def compute(self, question: str, facts: Facts, ruleset: str, options: Mapping[str, bool] | None = None) -> Reply:
+        """`question` is written as in a pack's examples."""
         try:
-            return Ruling(self, book, Situation(known, (), options or {}), ask).reply(base)
+            return self.ruling(question, facts, self.book(ruleset), options or {})
         except RuleFault as error:
-            return base._replace(status="error", summary=f"A pack is at fault: {error}.")
+            return Reply("", "error", error.sentence, ruleset)
+
+    def ruling(self, question: str, facts: Facts, book: Rulebook, options: Mapping[str, bool]) -> Reply:
+        """As `compute`, but a pack's fault is raised."""
+        ask, base = written_ask(question), Reply("", "not_covered", NO_RULE, book.ruleset)
+        if any(key not in book.facts for key in ask.keys):
+            return base
+        known = {key: value for key, value in facts.items() if split_key(key)[1] in book.facts}
+        return Ruling(self, book, Situation(known, (), options), ask).reply(base)
 
     def glance(self, line: str, talk: Conversation) -> Glance:
         """What has been understood of a line still being typed."""
@@ -199,14 +196,11 @@ class Lawyer:
         readers = [reader]
         if talk.ruleset is None and not (heard and heard.reading.continued and not heard.reply.unread):
             heard, readers = in_any_game(self, line, talk, reader, heard)
-        if heard and not heard.reading.continued and reader.clause.form == FRAGMENT:
-            from kb.answers.lookup import instead_of
-
-            if found := instead_of(self, heard.reply, talk.ruleset, readers):
-                return found
+        if heard and not heard.reading.continued and (found := instead_of(self, heard.reply, talk.ruleset, readers)):
+            return found
         if heard:
             talk.remember(line, str(heard.reply.ruleset or book.ruleset), heard.reading)
             return heard.reply
-        from kb.answers.lookup import look_up, take_note
+        from kb.answers.lookup import look_up
 
         return take_note(line, talk, readers[0], bool(named)) or look_up(self, line, talk.ruleset, readers)

@@ -53,6 +53,7 @@ class Loader:
     def _stamp(self) -> bytes:
         code: list[str | Path] = [
             KB / "packed.py",
+            KB / "toml_values.py",
             *_files(KB / "compiler", ".py"),
             *_files(KB.parent / "engine", ".py", deep=False),
         ]

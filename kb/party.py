@@ -3,15 +3,14 @@
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from engine.model import Fact, Rulebook
+from engine.model import Fact, Facts, Rulebook
 from engine.values import Dice, Value, parse_dice, parse_fraction
-from engine.wording import plain, shown
+from engine.wording import plain
 from kb.reply import Reply, Table
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
 
-Facts = Mapping[str, Value]
 Party = Mapping[str, Facts]
 
 NO_FIGURE, NOT_APPLICABLE = "?", "-"
@@ -98,10 +97,6 @@ def changed(book: Rulebook, saved: Mapping[str, Any], changes: Facts) -> dict[st
     return {name: v for name, v in merged.items() if not (name in new and v is False is book.facts[name].default)}
 
 
-def described(book: Rulebook, facts: Facts) -> tuple[str, ...]:
-    return tuple(shown(book.facts[name], value) for name, value in facts.items())
-
-
 def columns(book: Rulebook, feature: str) -> list[Column]:
     """A column that this ruleset cannot fill is passed over."""
     found = []
@@ -114,7 +109,7 @@ def columns(book: Rulebook, feature: str) -> list[Column]:
     return found
 
 
-class Sheet:
+class Roster:
     """Works out a feature's columns for each character, keeping every reply for what else it has to say."""
 
     def __init__(self, lawyer: "Lawyer", book: Rulebook, options: Mapping[str, bool], feature: str) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine.model import Rulebook, split_key
-from engine.wording import PLACEHOLDER
+from engine.model import Rulebook
+from engine.wording import general_label, spoken
 from kb.errata import errata
 from kb.lawyer import Lawyer
 from kb.loader import KB
@@ -61,11 +61,11 @@ def _open_points(lawyer: Lawyer, book: Rulebook) -> Iterator[Row]:
     for rule in book.rules.values():
         if len(rule.readings) > 1:  # with just one, the rule only asks for the question to be put another way
             readings = "<br>".join(
-                ("" if each.value is None else f"**{_spoken(each.value)}**: ") + _general(book, each.label)
+                ("" if each.value is None else f"**{spoken(each.value)}**: ") + general_label(book, each.label)
                 for each in rule.readings
             )
             refs = (*rule.cite, *(each.cite for each in rule.readings))
-            yield _general(book, rule.label), readings, _places(lawyer, book, refs)
+            yield general_label(book, rule.label), readings, _places(lawyer, book, refs)
 
 
 def _defaults(lawyer: Lawyer, book: Rulebook) -> Iterator[Row]:
@@ -78,15 +78,6 @@ KINDS: tuple[tuple[str, Row, Callable[[Lawyer, Rulebook], Iterable[Row]]], ...] 
     ("Open points", ("Point", "Readings", "Where"), _open_points),
     ("Defaults", ("Point", "Reading taken", "Where"), _defaults),
 )
-
-
-def _general(book: Rulebook, label: str) -> str:
-    """A label with the names of its facts where an answer would have their values."""
-    return PLACEHOLDER.sub(lambda found: f"[{book.facts[split_key(found[1])[1]].label}]", label)
-
-
-def _spoken(value: object) -> str:
-    return "yes" if value is True else "no" if value is False else str(value)
 
 
 def _places(lawyer: Lawyer, book: Rulebook, refs: Iterable[str]) -> str:

@@ -3,12 +3,12 @@
 import re
 from typing import Any, NamedTuple
 
-from engine.model import Rule, Rulebook, split_key
+from engine.model import Facts, Rule, Rulebook, split_key
 from engine.reader.reading import Reading
 from engine.tokens import tokenize
 from engine.values import is_number
-from engine.wording import PLACEHOLDER, plain, shown
-from kb.party import Facts, described, stored
+from engine.wording import PLACEHOLDER, described, plain, shown
+from kb.party import stored
 from kb.reply import Reply
 
 SOURCE = "your_rulings"

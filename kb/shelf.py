@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from corpus.errors import LibraryError
 from corpus.excerpt import deciding_sentences, tidy
+from kb.english import WordList
 from kb.reply import Citation
 from kb.shelf_texts import FINGERPRINTS, FOLDER, Passage, Texts
 
@@ -130,7 +131,7 @@ class Shelf:
     def _finder(self) -> "Finder":
         from kb.shelf_search import Finder
 
-        return Finder(self.texts, self.store, self._spellings(), self.cite)
+        return Finder(self.texts, self.store, self._spellings(), self.cite, WordList(self._home / "cache"))
 
 
 @lru_cache(maxsize=512)

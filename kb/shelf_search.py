@@ -17,6 +17,7 @@ from corpus.store import Store
 from corpus.syntax import compile_query, uses_syntax
 from corpus.words import stem, terms, words
 from kb import shelf_coverage
+from kb.english import WordList
 from kb.reply import MOST_CITATIONS, Citation
 from kb.shelf_coverage import ELSEWHERE, Judge, compile_judge
 from kb.shelf_texts import WORDING, Texts
@@ -36,7 +37,14 @@ class Found(NamedTuple):
 
 
 class Finder:
-    def __init__(self, texts: Texts, store: Store, spellings: Mapping[str, str], cite: Callable[[str], Citation]):
+    def __init__(
+        self,
+        texts: Texts,
+        store: Store,
+        spellings: Mapping[str, str],
+        cite: Callable[[str], Citation],
+        english: WordList,
+    ) -> None:
         self._passages = texts.passages
         self._cite = cite
         self._index = Index(store)
@@ -53,7 +61,7 @@ class Finder:
         self._judge = Judge(shipped["judge"], self._ranker, summaries)
         wording = Wording(shipped["filler"], shipped["slight"], shipped["kindred"])
         spellings = {**shipped["abbreviations"], **spellings}
-        self._interpreter = Interpreter(wording, spellings, self._spread_of, self._words_like)
+        self._interpreter = Interpreter(wording, spellings, self._spread_of, self._words_like, english)
 
     def lookup(self, question: str, ruleset: str | None, touched: Mapping[str, float]) -> list[Citation]:
         query = self._interpreter.read(question[:LONGEST_QUERY])

@@ -33,7 +33,7 @@ def at_fault(function: Callable[P, T]) -> Callable[P, T]:
         try:
             return function(*args, **kwargs)
         except RuleFault as error:
-            raise Failed(f"A pack is at fault: {error}.") from None
+            raise Failed(error.sentence) from None
 
     return guarded
 

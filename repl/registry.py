@@ -60,9 +60,11 @@ COMMANDS = (
         completer="teaching:topics",
     ),
     Command("screen", "[FILE]", "write a sheet to print", "teaching:screen", True, False, ("--force",), "paths"),
-    Command("search", "QUERY", "find passages, best first", "library:search", shell=True, flags=("--ruleset ID",)),
-    Command("read", "[N|PASSAGE|next|back]", "open a passage in context", "library:read", completer="library:passages"),
-    Command("rule", "ID", "the passages that a rule rests on", "library:rule", completer="library:rules"),
+    Command("search", "QUERY", "find passages, best first", "passages:search", shell=True, flags=("--ruleset ID",)),
+    Command(
+        "read", "[N|PASSAGE|next|back]", "open a passage in context", "passages:read", completer="passages:passages"
+    ),
+    Command("rule", "ID", "the passages that a rule rests on", "passages:rule", completer="passages:rules"),
     Command("add", "PATH...", "add your books", "library:add", True, flags=("--ruleset ID",), completer="paths"),
     Command("library", "", "list your books", "library:library", shell=True, bare=True),
     Command("remove", "BOOK...", "take books out of the library", "library:remove", True, completer="library:books"),

@@ -2,7 +2,8 @@
 
 import re
 
-from kb.reply import Citation, Plain, Reading, Reply, Step
+from engine.wording import capitalized, spoken
+from kb.reply import Citation, Reading, Reply, Step
 from repl import layout
 from repl.terminal import Line
 
@@ -38,7 +39,7 @@ def _labelled(label: str, text: str, width: int, style: str = "") -> list[Line]:
 def _headline(reply: Reply, width: int) -> list[Line]:
     first, _, more = reply.summary.partition("\n")
     if reply.status not in ("done", "error") or reply.steps:  # a pack words a value to stand in mid-sentence too
-        first = first[:1].upper() + first[1:]
+        first = capitalized(first)
     headline = [("error" if reply.status == "error" else "strong", first), ("", f"   {reply.detail}")]
     if reply.detail and len(first) > width // 3 and layout.length(headline) > width:
         headline, more = headline[:1], f"{reply.detail}\n{more}".strip()
@@ -95,10 +96,6 @@ def _place(citation: Citation) -> str:
     return ", ".join(filter(None, (citation.title or citation.source, citation.section, citation.page, lines)))
 
 
-def _spoken(value: Plain) -> str:
-    return "yes" if value is True else "no" if value is False else "" if value is None else str(value)
-
-
 def _readings(reply: Reply, width: int) -> list[Line]:
     rows: list[list[Line]] = [
         [[("strong", f"{number}.")], _reading(each), _source(reply, each.citation)]
@@ -108,7 +105,7 @@ def _readings(reply: Reply, width: int) -> list[Line]:
 
 
 def _reading(reading: Reading) -> Line:
-    value = _spoken(reading.value)
+    value = "" if reading.value is None else spoken(reading.value)
     if not value or re.match(rf"\+?{re.escape(value)}\b", reading.label, re.IGNORECASE):
         return [("", reading.label)]
     return [("strong", f"{value}: "), ("", reading.label)]

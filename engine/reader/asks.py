@@ -1,25 +1,14 @@
 """What a line asks, and the grammar that all forms of question share."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from engine.ask import Ask
 from engine.model import Rulebook
 from engine.reader.clause import Clause
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 
-VALUE, MAY_DO, COUNTS, EQUALS, NEEDS = "value", "may", "counts", "equals", "needs"
 GOVERNORS = ("with", "in", "preposition", "while", "versus", "by", "clause", "relative", "not")
-
-
-class Ask(NamedTuple):
-    form: str
-    question: str = ""
-    positive: bool = True
-    deeds: tuple[str, ...] = ()  # for "may", the facts to be done; for "counts", further factors that must count too
-    mentioned: tuple[str, ...] = ()
-    factor: str = ""  # empty when only a figure names it: "do I get the +6?"
-    direction: int = 0  # the factor was asked about as a bonus (1) or a penalty (-1)
-    claim: Any = None
 
 
 class Candidate(NamedTuple):

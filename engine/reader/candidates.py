@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.ask import VALUE, Ask
 from engine.model import Rulebook
-from engine.reader.asks import VALUE, Ask, Candidate, with_polarity
+from engine.reader.asks import Candidate, with_polarity
 from engine.reader.clause import OPEN, YES_NO, Clause
 from engine.reader.counting import comparisons, counts
 from engine.reader.cues import Asked, matching_cues
@@ -52,9 +53,13 @@ def _named_first(row: Row, figures: list[Asked], book: Rulebook) -> list[Asked]:
         words = (row[at] for at in asked.claimed)
         return bool(asked.tagged) or any(p.fact or (p.has("jargon") and not p.has(*ANY_MODIFIER)) for p in words)
 
+    if not figures or not book.facts[figures[0].cue.question].signed or names_it(figures[0]):
+        return figures
     named = [asked for asked in figures[1:] if book.facts[asked.cue.question].signed and names_it(asked)]
-    is_bare = named and book.facts[figures[0].cue.question].signed and not names_it(figures[0])
-    return [named[0], *figures] if is_bare else figures
+    stated = {piece.extra for piece in row if piece.extra}  # "-3 to initiative"
+    if not named and len(stated) == 1 and book.facts[question := stated.pop()].signed:
+        named = [figures[0]._replace(cue=figures[0].cue._replace(question=question))]
+    return [*named[:1], *figures]
 
 
 def _cued(asked: Asked, core: Sequence[Piece], row: Row, yes_no: bool) -> Candidate:

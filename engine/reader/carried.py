@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
+from engine.ask import MAY_DO
 from engine.model import ATTACKER, MONSTER, Fact, Rulebook, split_key
-from engine.reader.asks import MAY_DO, Candidate
+from engine.reader.asks import Candidate
 from engine.reader.cast import Cast
 from engine.reader.mentions import THEIRS
 from engine.reader.pieces import Piece, Row

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.ask import COUNTS, EQUALS, Ask
 from engine.model import ATTACKER, Rulebook
-from engine.reader.asks import COUNTS, EQUALS, Ask, Candidate, factors_of, is_governed
+from engine.reader.asks import Candidate, factors_of, is_governed
 from engine.reader.cues import Asked
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 from engine.tokens import ORDINAL, SIGNED

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from engine.ask import COUNTS, MAY_DO, NEEDS, Ask
 from engine.model import MAY, Rulebook
-from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Ask, Candidate
+from engine.reader.asks import Candidate
 from engine.reader.owners import Owners
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 from engine.reader.statements import SCENE, Statements

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from engine.ask import COUNTS, MAY_DO, VALUE
 from engine.model import MONSTER, Rulebook
-from engine.reader.asks import COUNTS, MAY_DO, VALUE, Candidate, factors_of, is_governed
+from engine.reader.asks import Candidate, factors_of, is_governed
 from engine.reader.clause import FRAGMENT, YES_NO, Clause
 from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading

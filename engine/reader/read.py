@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from engine.ask import VALUE, Ask
 from engine.model import MAY, Rulebook, split_key
-from engine.reader.asks import VALUE, Ask, Candidate
+from engine.reader.asks import Candidate
 from engine.reader.bare_answer import bare_answer
 from engine.reader.candidates import candidates
 from engine.reader.carried import carried_facts, carried_unread, doubted, unheard

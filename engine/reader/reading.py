@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from engine.ask import Ask
 from engine.model import ALLY, FOE, SELF, Extra, Situation
-from engine.reader.asks import Ask
 from engine.reader.cast import Known
 from engine.reader.extras import Stated
 from engine.reader.mentions import OURS, THIRD, other

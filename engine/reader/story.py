@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from engine.ask import MAY_DO
 from engine.model import ATTACKER, DEFENDER
-from engine.reader.asks import MAY_DO, Candidate
+from engine.reader.asks import Candidate
 from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, PRONOUNS, English, Piece, Row
 from engine.tokens import DICE, ORDINAL, SIGNED
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
+from engine.ask import COUNTS, MAY_DO, NEEDS
 from engine.model import ATTACKER, DEFENDER, FOE
-from engine.reader.asks import COUNTS, MAY_DO, NEEDS, Candidate
+from engine.reader.asks import Candidate
 from engine.reader.blows import Blow
 from engine.reader.cast import Cast
 from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, other

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from engine.ask import COUNTS, EQUALS, MAY_DO, VALUE
 from engine.model import Rulebook
-from engine.reader.asks import COUNTS, EQUALS, MAY_DO, VALUE, Candidate, is_governed
+from engine.reader.asks import Candidate, is_governed
 from engine.reader.clause import Clause
 from engine.reader.pieces import BEFORE_A_NOUN, COMMON, POSSESSIVES, PRONOUNS, English, Piece, Row
 from engine.reader.reading import Unread

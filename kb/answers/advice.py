@@ -8,7 +8,7 @@ from engine.evaluate import Evaluator
 from engine.model import FOE, MAY, SELF, Fact, Rulebook, Situation
 from engine.odds import outrolls
 from engine.verdict import broken_bars
-from engine.wording import fill, plain
+from engine.wording import capitalized, fill, plain
 from kb.answers import blows
 from kb.answers.sheet import Sheet
 from kb.reply import Reply, Table
@@ -175,7 +175,7 @@ class Advice:
         for row in (row for row in self.rows if row.objection):
             objections.setdefault(row.objection, []).append(self.names["rows"][row.choice])
         notes = [f"* {why}" + f" ({', '.join(who)})" * (len(objections) > 1) for why, who in objections.items()]
-        notes += dict.fromkeys(cost[0].upper() + cost[1:] for row in self.rows for cost in row.costs)
+        notes += dict.fromkeys(capitalized(cost) for row in self.rows for cost in row.costs)
         terms = (self.names["legend"], self.sheet.words(self.names["terms"])) if self.is_duel else ()
         return (*(note + "." * (note[-1] != "?") for note in notes), *terms)
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.evaluate import Evaluator
-from engine.model import Fact, Rulebook, Situation
+from engine.model import Fact, Facts, Rulebook, Situation
 from engine.trace import APPLIED, UNDECIDED, Outcome
 from engine.values import Unknown, is_number
 from engine.verdict import broken_bars, may
@@ -11,8 +11,9 @@ from engine.wording import plain, shown
 from kb.answers.ruling import question_for
 from kb.answers.sheet import Sheet
 from kb.reply import Reply, Table
-from kb.teaching.entries import Entry, entries, facts, flattened
-from kb.teaching.tutor import Facts, Tutor, is_on_gear
+from kb.teaching.entries import Entry, entries, facts
+from kb.teaching.tutor import Tutor, is_on_gear
+from kb.toml_values import flattened
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer

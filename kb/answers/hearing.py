@@ -3,9 +3,9 @@
 import importlib
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.ask import MAY_DO, VALUE, Ask
 from engine.evaluate import Evaluator, RuleFault
 from engine.model import Fact, Rulebook, Situation, split_key
-from engine.reader.asks import MAY_DO, VALUE, Ask
 from engine.reader.mentions import THIRD, other
 from engine.reader.read import Reader
 from engine.reader.reading import Reading, Unread

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from engine.ask import VALUE, Ask
 from engine.evaluate import Evaluator
 from engine.model import SELF, Fact, Rulebook, Situation, split_key
 from engine.odds import mean
-from engine.reader.asks import VALUE, Ask
 from engine.wording import fill, shown
 from kb.answers import blows
 from kb.answers.ruling import Ruling

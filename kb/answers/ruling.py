@@ -2,20 +2,22 @@
 
 from typing import TYPE_CHECKING, Any
 
+from engine.ask import COUNTS, EQUALS, MAY_DO, VALUE, Ask
 from engine.combine import CONFLICT
 from engine.evaluate import Evaluator
 from engine.formula import walk
 from engine.model import FOE, SELF, Fact, Rulebook, Situation, split_key
-from engine.reader.asks import COUNTS, EQUALS, MAY_DO, VALUE, Ask
 from engine.trace import Result
 from engine.values import SILENCE, Unknown, is_number
 from engine.verdict import broken_bars, counts, gets_figure, may
-from engine.wording import plain, shown
+from engine.wording import capitalized, plain, shown
 from kb.answers.sheet import Sheet, plain_value
 from kb.reply import Reading, Reply
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
+
+NO_RULE = "No rule here decides that."
 
 
 class Undecided(Exception):
@@ -83,7 +85,7 @@ class Ruling:
             return self._unsettled(base, self.value.open)
         if self.value.missing:
             return base._replace(status="needs_info", summary=question_for(self.book, self.value.missing[0]))
-        return base._replace(status="not_covered", summary="No rule here decides that.")
+        return base._replace(status="not_covered", summary=NO_RULE)
 
     def headline(self) -> str:
         value, fact, stated = self.value, self.fact, self.result.value
@@ -105,7 +107,7 @@ class Ruling:
             return verdict
         if fact.type != "flag":
             return (
-                f"{fact.label.capitalize()}: does not apply" if stated is False else f"{verdict}: {shown(fact, stated)}"
+                f"{capitalized(fact.label)}: does not apply" if stated is False else f"{verdict}: {shown(fact, stated)}"
             )
         meaning = (fact.when_true if stated else fact.when_false).removeprefix("Yes").removeprefix("No")
         return verdict + meaning if meaning[:1] in ",:" else f"{verdict}: {meaning}"

@@ -6,8 +6,8 @@ from engine.evaluate import Evaluator, RuleFault
 from engine.model import LAYERS, SELF, Fact, Rule, Tabulation, seen_from, split_key
 from engine.trace import APPLIED, CANCELLED, NOT_MET, REPLACED, UNDECIDED, Outcome, Result
 from engine.values import Dice, Unknown, is_number
-from engine.wording import fill, plain
-from kb.answers.unmet import WHOSE, general_label, obstacle
+from engine.wording import fill, general_label, plain
+from kb.answers.unmet import WHOSE, obstacle
 from kb.reply import MOST_CITATIONS, Citation, NotCounted, Note, Plain, Reply, Step, Table, Trace, TraceLine
 
 if TYPE_CHECKING:
@@ -24,13 +24,9 @@ def plain_value(fact: Fact, value: Any) -> Plain:
     """A value as `--json` gives it."""
     if isinstance(value, bool | int):
         return value
-    return (
-        float(value)
-        if is_number(value) and not fact.fraction
-        else str(value)
-        if is_number(value) or isinstance(value, Dice)
-        else plain(fact, value)
-    )
+    if is_number(value) and not fact.fraction:
+        return float(value)
+    return str(value) if is_number(value) or isinstance(value, Dice) else plain(fact, value)
 
 
 def layer_of(rule: Rule) -> str:
@@ -165,11 +161,12 @@ class Sheet:
         try:
             return tuple(self._line(depth, used, outcome) for depth, used in family for outcome in used.outcomes)
         except RuleFault as error:  # in a fact that only a label or a reason mentions
-            return (TraceLine(0, "", "A pack is at fault", UNDECIDED, str(error)),)
+            return (TraceLine(0, "", error.sentence, UNDECIDED),)
 
     def _line(self, depth: int, result: Result, outcome: Outcome) -> TraceLine:
         rule = outcome.rule
-        label = general_label(self.book, rule) if outcome.state == NOT_MET else self.words(rule.label, result.side)
+        unmet = outcome.state == NOT_MET  # then the figure at hand is not one that the rule would take
+        label = general_label(self.book, rule.label) if unmet else self.words(rule.label, result.side)
         return TraceLine(
             depth,
             rule.id,
@@ -181,8 +178,7 @@ class Sheet:
 
     def _table(self, table: Tabulation, side: str) -> Table:
         def key(relative: str) -> str:
-            role, name = split_key(relative)
-            return name if self.book.facts[name].scene else seen_from(side, role) + name
+            return self.book.key(side, *split_key(relative))
 
         facts = [self.book.facts[split_key(column)[1]] for column in (table.over, *table.columns)]
         rows = []

@@ -1,26 +1,16 @@
-"""A rule that did not apply, in words: its label with nothing to fill in, and what stood in its way."""
+"""A rule that did not apply, in words: what stood in its way."""
 
 from typing import Any
 
 from engine.evaluate import Evaluator
 from engine.formula import walk
-from engine.model import ALLY, FOE, SELF, Fact, Rule, Rulebook, seen_from, split_key
+from engine.model import ALLY, FOE, SELF, Fact, Rule, split_key
 from engine.trace import Outcome
 from engine.values import Expr, Unknown, is_number
-from engine.wording import PLACEHOLDER, plain
+from engine.wording import plain
 
 WHOSE = {SELF: "", FOE: "foe: ", ALLY: "ally: "}
 MOST_CAUSES = 2
-
-
-def general_label(book: Rulebook, rule: Rule) -> str:
-    """ "Ring of protection +N": the figure at hand is not one that the rule would take."""
-
-    def blank(key: str, signed: str | None) -> str:
-        fact = book.facts[split_key(key)[1]]
-        return fact.label if fact.type not in ("number", "dice") else "+N" if signed else "N"
-
-    return PLACEHOLDER.sub(lambda found: blank(found[1], found[2]), rule.label)
 
 
 def obstacle(evaluator: Evaluator, side: str, outcome: Outcome) -> str:
@@ -43,8 +33,8 @@ def _causes(evaluator: Evaluator, side: str, rule: Rule, node: Expr, truth: bool
     name = next((inner for inner in walk(node) if inner[0] == "name" and inner[2] != "value"), None)
     if name is None:
         return []
-    fact, owner = evaluator.book.facts[name[2]], seen_from(side, name[1])
-    key, whose = (fact.name, "") if fact.scene else (owner + fact.name, WHOSE.get(owner, ""))
+    fact, key = evaluator.book.facts[name[2]], evaluator.book.key(side, name[1], name[2])
+    whose = WHOSE.get(split_key(key)[0], "")
     if node[0] == "barred":
         return [f'{whose}"{fact.label}" is {"barred" if truth else "not barred"}']
     if node[0] == "given":

@@ -8,8 +8,10 @@ from engine.model import (
     ALLY,
     ATTACKER,
     BOTH,
+    CHARACTER,
     DEFENDER,
     FOE,
+    MONSTER,
     SELF,
     Band,
     Choice,
@@ -20,25 +22,17 @@ from engine.model import (
     split_key,
 )
 from engine.values import MOST_DICE, Dice, Value, parse_dice, parse_fraction
-from kb.compiler.packfile import KINDS, Entry, Pack
+from kb.compiler.packfile import Entry, Pack
+from kb.toml_values import KINDS
 
 MOST_VARIED = 30  # each value costs a whole answer
 TYPES = ("flag", "choice", "list", "number", "dice", "text")
 HANDLERS = ("advice", "choices", "odds", "roll")
 TEXT_KEYS = ("label", "assumed", "ask", "show", "when_true", "when_false")
 FLAG_KEYS = (
-    "scene",
-    "always",
-    "action",
-    "plain",
-    "gear",
-    "signed",
-    "percent",
-    "fraction",
-    "introduces",
-    "takes_name",
+    "scene", "always", "action", "plain", "gear", "signed", "percent", "fraction", "introduces", "takes_name",
     "fleeting",
-)
+)  # fmt: skip
 LINK_KEYS = ("plus", "second", "past", "ends", "figure", "states", "adjusts")
 VALUE_KEYS = ("default", "none", "sample", "bad_sample")
 WORD_KEYS = ("words", "opposites", "modifiers", "asks", "asks_opposite", "asks_loosely")
@@ -46,7 +40,7 @@ CHOICE_KEYS = {
     "role": (ATTACKER, DEFENDER),
     "leans": (ATTACKER, DEFENDER),
     "asked_of": (ATTACKER, DEFENDER, BOTH),
-    "names": ("character", "monster"),
+    "names": (CHARACTER, MONSTER),
     "better": ("higher", "lower"),
     "handler": HANDLERS,
 }
@@ -98,13 +92,6 @@ class Declarations:
         if fact.type == "text" and isinstance(raw, str):
             return raw
         return entry.fail(where, f"{raw!r} does not suit {fact.name}, which is a {fact.type}")
-
-    def given(self, entry: Entry, where: str) -> dict[str, Any]:
-        """A table of facts, in which TOML's dotted keys (foe.armor) have become inner tables."""
-        flat: dict[str, Any] = {}
-        for key, raw in entry.table(where).data.items():
-            flat.update({f"{key}.{name}": v for name, v in raw.items()} if isinstance(raw, dict) else {key: raw})
-        return flat
 
     def _linked(self, fact: Fact, entry: Entry) -> Fact:
         changes: dict[str, Any] = {key: entry.one_of(key, self.facts, "fact") for key in LINK_KEYS if key in entry}

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from engine.model import LAYERS
 from engine.parse import LARGEST_NUMBER
 from kb.errors import PackError
+from kb.toml_values import KINDS
 
 FORMAT = 1
 LARGEST_PACK = 1_000_000  # bytes
@@ -18,7 +19,7 @@ LONGEST_TEXT = 2000  # characters
 MOST_DOTS = 100  # on one line
 NAMED_SECTIONS = ("ruleset", "source", "fact", "question", "factor", "table", "option", "feature")
 LISTED_SECTIONS = ("rule", "phrase", "example", "default")
-KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
+
 
 # Each ruling or taught word compiles its ruleset again, and the other packs have not changed. Never alter the result.
 parse_toml = lru_cache(maxsize=512)(tomllib.loads)

@@ -1,21 +1,22 @@
 """Rules, their overrides, and the examples and default readings that go with them."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
+from engine.ask import written_ask
 from engine.formula import walk
 from engine.model import LAYERS, MAY, Default, Example, OpenReading, Rule, Tabulation, split_key
 from engine.parse import FormulaError, parse
 from engine.values import Expr, Value, parse_dice
+from engine.wording import PLACEHOLDER
 from kb.compiler.declarations import Declarations, rollable
 from kb.compiler.packfile import Entry, Pack
+from kb.toml_values import flattened
 
 MOST_RULES = 500  # for one question; overrides and factors set each against every other
 FIGURES = ("sets", "bonus", "times", "becomes", "at_most", "at_least")
 ON_A_DEED = ("permits", "bars", "doubts")
 NOTE_KINDS = ("erratum", "house_rule", "optional", "inferred", "other_reading", "warning")
-PLACEHOLDER = re.compile(r"\{([^{}:]*)(?::\+)?\}")
 
 
 class Rules:
@@ -86,7 +87,7 @@ class Rules:
         return entry.texts("cite")
 
     def wording(self, entry: Entry, key: str, default: str = "") -> str:
-        for name in PLACEHOLDER.findall(entry.text(key)):
+        for name, _ in PLACEHOLDER.findall(entry.text(key)):
             self.declared.key(entry, key, name)
         return entry.text(key, default)
 
@@ -202,13 +203,13 @@ class Rules:
     def _example(self, pack: Pack, entry: Entry) -> Example:
         entry.allow("id", "label", "question", "given", "options", "expect", "printed", "erratum", "when", "cite")
         declared, question = self.declared, entry.required("question")
-        form, *names = question.split() or [""]
-        for name in (names or [""]) if form == "may" else names[1:] if form == "counts" else [question]:
-            declared.key(entry, "question", name)
-        if form == "counts":
-            entry.check("question", names[0] if len(names) == 2 else "", declared.factors, "factor and question")
+        ask = written_ask(question)
+        for key in ask.keys:
+            declared.key(entry, "question", key)
+        if ask.factor:
+            entry.check("question", ask.factor, declared.factors, "factor")
         given: dict[str, Value] = {}
-        for key, raw in declared.given(entry, "given").items():
+        for key, raw in flattened(entry.table("given").data).items():
             fact = declared.key(entry, "given", key)
             given[split_key(key)[1] if fact.scene else key] = declared.value(entry, f"given.{key}", fact, raw)
         if not isinstance(entry.data.get("expect"), str | int):

@@ -15,6 +15,7 @@ from kb.compiler.packfile import Entry, Pack
 from kb.compiler.patterns import PatternError, Patterns
 from kb.compiler.tree import phrase_tree
 from kb.packed import Packed
+from kb.toml_values import flattened
 
 MOST_PHRASES_IN_ALL = 300_000
 MOST_SENSES = 30
@@ -149,7 +150,7 @@ class Vocabulary:
 
     def _sets(self, entry: Entry) -> tuple[tuple[str, Expr], ...]:
         sets = []
-        for key, raw in self.declared.given(entry, "set").items():
+        for key, raw in flattened(entry.table("set").data).items():
             fact = self.declared.key(entry, "set", key)
             if not (isinstance(raw, str) and raw.startswith("=")):
                 sets.append((key, ("const", self.declared.value(entry, f"set.{key}", fact, raw))))

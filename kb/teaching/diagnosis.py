@@ -5,14 +5,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from engine.evaluate import Evaluator, RuleFault
-from engine.model import Rule, Rulebook, Situation
+from engine.model import Facts, Rule, Rulebook, Situation
 from engine.trace import APPLIED, CANCELLED, REPLACED
 from engine.values import is_number
 from kb.answers.sheet import Sheet
 from kb.examples import put
 from kb.reply import Plain
 from kb.teaching.quiz import Question, rules_used, same
-from kb.teaching.tutor import Facts, Tutor
+from kb.teaching.tutor import Tutor
 
 MOST_SLIPS = 14  # they are tried in combination, so a pack with many bonuses must not make that slow
 LIMITS = ("at_most", "at_least")

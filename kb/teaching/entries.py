@@ -8,9 +8,10 @@ from typing import Any
 from engine.evaluate import RuleFault
 from engine.model import FOE, Rulebook
 from engine.values import Value
+from kb.toml_values import KINDS, flattened
 
 CONTENT = Path(__file__).parent / "content"
-KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
+
 
 Entry = dict[str, Any]
 # A key's shape is a type, a table of shapes, or a list of one shape. A key that ends in "!" must be there.
@@ -76,11 +77,3 @@ def facts(book: Rulebook, *tables: Mapping[str, Any]) -> dict[str, Value]:
     except Misfit as misfit:
         raise RuleFault(f"in its teaching material, {misfit}") from None
     return found
-
-
-def flattened(table: Mapping[str, Any]) -> dict[str, Any]:
-    """TOML reads `foe.armor = ...` as a table inside the table."""
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        flat |= {f"{key}.{name}": each for name, each in value.items()} if isinstance(value, dict) else {key: value}
-    return flat

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from engine.model import FOE, Fact, Rulebook
+from engine.wording import capitalized
 from kb.answers import unmet
 from kb.reply import Reply, Step, Table
 from kb.teaching import glossary
@@ -26,7 +27,7 @@ def explain(tutor: Tutor, reply: Reply) -> Reply:
     return Reply(
         "",
         "done",
-        "\n".join((reply.summary[:1].upper() + reply.summary[1:], *told)),
+        "\n".join((capitalized(reply.summary), *told)),
         reply.ruleset,
         tables=(*reply.tables, *([Table("Terms", (), rows)] if rows else ())),
         remarks=tuple(credited(reply.citations)),

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from engine.model import Fact
+from engine.model import Fact, Facts
 from engine.wording import plain
 from kb.party import NO_FIGURE
 from kb.reply import Citation, Note, Reply, Table
 from kb.teaching.entries import Entry, facts
-from kb.teaching.tutor import Facts, Tutor
+from kb.teaching.tutor import Tutor
 
 GRID = {
     "title": str,

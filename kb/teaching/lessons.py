@@ -1,11 +1,12 @@
 """Lessons: a few short pages each, with their figures worked out for whoever is learning."""
 
-from engine.wording import shown
+from engine.model import Facts
+from engine.wording import described
 from kb.reply import Note, Reply
 from kb.teaching import grid
 from kb.teaching.entries import Entry, entries, facts
 from kb.teaching.explain import retold
-from kb.teaching.tutor import Facts, Tutor, credited, grounds
+from kb.teaching.tutor import Tutor, credited, grounds
 
 PAGE = {
     "title": str,
@@ -50,7 +51,7 @@ def _written(tutor: Tutor, spec: Entry, name: str, who: Facts) -> tuple[Reply, b
     given = {**who, **facts(book, spec.get("given", {}))}
     lines = [spec.get("title", ""), " ".join(tutor.words(spec.get("text", ""), given).split())]
     if who:
-        lines += ["", f"For {name} ({', '.join(shown(book.facts[key], value) for key, value in who.items())}):"]
+        lines += ["", f"For {name} ({', '.join(described(book, who))}):"]
     citations = tutor.cite(spec.get("cite", ()))
     notes: list[Note] = []
     reply, complete = Reply("", "done", "", book.ruleset), True

@@ -6,13 +6,15 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.evaluate import RuleFault
+from engine.model import Facts
 from engine.trace import Result
 from engine.values import Unknown, parse_dice, parse_fraction
-from engine.wording import PLACEHOLDER, plain
+from engine.wording import PLACEHOLDER, capitalized, plain
 from kb.examples import put
 from kb.reply import Plain, Reply
-from kb.teaching.entries import Entry, entries, facts, flattened
-from kb.teaching.tutor import Facts, Tutor
+from kb.teaching.entries import Entry, entries, facts
+from kb.teaching.tutor import Tutor
+from kb.toml_values import flattened
 
 TEMPLATE = {"text!": str, "question!": str, "topic": str, "given": dict, "vary": dict}
 SLOT = {"ways!": dict}
@@ -96,7 +98,7 @@ class Quiz:
             return taken.words
 
         text = re.sub(r" +([ ,.?])", r"\1", PLACEHOLDER.sub(fill, template["text"]))
-        return Case(text[:1].upper() + text[1:], self.tutor.checked(template["question"]), given, tuple(near))
+        return Case(capitalized(text), self.tutor.checked(template["question"]), given, tuple(near))
 
     def _values(self, key: str, values: object) -> list[Way]:
         if not isinstance(values, list) or not values:

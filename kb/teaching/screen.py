@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from engine.model import LAYERS
-from engine.wording import PLACEHOLDER, shown
+from engine.model import LAYERS, Facts
+from engine.wording import described, general_label
 from kb.reply import Table
 from kb.teaching import grid
 from kb.teaching.entries import entries
-from kb.teaching.tutor import Facts, Tutor, sentence, sources
+from kb.teaching.tutor import Tutor, sentence, sources
 
 SECTION = {**grid.GRID, "each_character": bool}
 
@@ -37,7 +37,7 @@ def screen(tutor: Tutor, party: Mapping[str, Facts]) -> Screen:
     for name, facts in party.items():
         own = [grid.work_out(tutor, spec, facts) for spec in sections if spec.get("each_character")]
         grids += own
-        description = ", ".join(shown(book.facts[key], value) for key, value in facts.items())
+        description = ", ".join(described(book, facts))
         warnings = dict.fromkeys(sentence(n.text) for each in own for n in each.notes if n.kind == "warning")
         cards.append(Card(name, description, tuple(each.table for each in own), tuple(warnings)))
     return Screen(
@@ -57,14 +57,9 @@ def _house_rules(tutor: Tutor) -> tuple[str, ...]:
     found = [option.label for name, option in book.options.items() if is_on(name) and name not in groups]
     for rule in book.rules.values():
         if rule.layer >= LAYERS.index("house") and not rule.option and rule.label:
-            label = PLACEHOLDER.sub(lambda blank: _name(tutor, blank[1]), rule.label)
+            label = general_label(book, rule.label)
             amount, fact = rule.formula[1], book.facts.get(rule.answers)
             if rule.effect == "bonus" and rule.formula[0] == "const" and isinstance(amount, int) and amount and fact:
                 label += f": {fact.label} {abs(amount)} {'better' if amount > 0 else 'worse'}"
             found.append(label)
     return tuple(map(sentence, dict.fromkeys(found)))
-
-
-def _name(tutor: Tutor, key: str) -> str:
-    fact = tutor.book.facts.get(key.rpartition(".")[2])
-    return fact.label if fact else key

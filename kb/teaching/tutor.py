@@ -1,19 +1,19 @@
 """What every teaching feature needs from the rules: one ruleset, under one table's options."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from engine.ask import written_ask
 from engine.evaluate import Evaluator, RuleFault
-from engine.model import MAY, Rulebook, Situation
+from engine.model import MAY, Facts, Rulebook, Situation
 from engine.trace import Outcome
 from engine.verdict import broken_bars
+from engine.wording import capitalized
 from kb.answers.sheet import Sheet
 from kb.reply import Citation, Note, Reply
 
 if TYPE_CHECKING:
     from kb.lawyer import Lawyer
-
-Facts = Mapping[str, Any]
 
 
 class Tutor:
@@ -21,9 +21,7 @@ class Tutor:
         self.lawyer, self.book, self.options = lawyer, book, options
 
     def compute(self, question: str, facts: Facts) -> Reply:
-        reply = self.lawyer.compute(self.checked(question), facts, self.book.ruleset, self.options)
-        if reply.status == "error":
-            raise RuleFault(reply.summary.partition(": ")[2].rstrip("."))
+        reply = self.lawyer.ruling(self.checked(question), facts, self.book, self.options)
         warned = any(note.kind == "warning" for note in reply.notes)
         # Gear that cannot be used is simply put aside, and the sum already says that it did not count.
         aside = [o for o in broken_bars(self.evaluator(facts)) if is_on_gear(self.book, o)] if warned else []
@@ -32,13 +30,8 @@ class Tutor:
         return reply._replace(notes=tuple(notes))
 
     def checked(self, question: str) -> str:
-        """A fact's name, "may FACT..." or "counts FACTOR QUANTITY", all of them known to this ruleset."""
-        form, *names = question.split() or [""]
-        if form == "counts" and len(names) == 2:
-            known = names[0] in self.book.factors and names[1] in self.book.facts
-        else:
-            known = (form == "may") == bool(names) and all(name in self.book.facts for name in names or [form])
-        if not known:
+        ask = written_ask(question)
+        if any(key not in self.book.facts for key in ask.keys) or (ask.factor and ask.factor not in self.book.factors):
             raise RuleFault(f"its teaching material asks {question!r}, which {self.book.name} does not have")
         return question
 
@@ -85,4 +78,4 @@ def grounds(reply: Reply) -> list[Citation]:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", '."')) else ".")
+    return capitalized(text) + ("" if text.endswith((".", "?", "!", '."')) else ".")

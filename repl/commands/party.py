@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from engine.model import Facts
+from engine.wording import described
 from kb import party, rulings
 from kb.conversation import Conversation
 from kb.reply import Note, Reply, Table
@@ -14,7 +16,7 @@ NAME = r"[^\W\d_][\w'’-]*(?: [\w'’-]+){0,3}"
 LONGEST_NAME = 40
 
 
-def _read_facts(session: Session, text: str) -> party.Facts:
+def _read_facts(session: Session, text: str) -> Facts:
     """Every word must be understood: what is misread here would be wrong in every later answer."""
     description = session.lawyer.describe(text, Conversation(session.ruleset))
     if description.problems:
@@ -65,11 +67,11 @@ def change(session: Session, arguments: Arguments) -> Reply:
     return _receipt(session, f"Changed {name}.", name, facts, [])
 
 
-def _receipt(session: Session, summary: str, name: str, said: party.Facts, remarks: list[str]) -> Reply:
+def _receipt(session: Session, summary: str, name: str, said: Facts, remarks: list[str]) -> Reply:
     session.refresh()
     book = session.book
     if passing := {key: said[key] for key in said if key in book.facts and key not in party.lasting(book, said)}:
-        remarks.append(f"Not saved, since it changes from round to round: {', '.join(party.described(book, passing))}")
+        remarks.append(f"Not saved, since it changes from round to round: {', '.join(described(book, passing))}")
     return _figures(session, summary, [name])._replace(remarks=tuple(remarks))
 
 
@@ -87,7 +89,7 @@ def show(session: Session, arguments: Arguments) -> Reply:
 
 def _figures(session: Session, summary: str, names: list[str]) -> Reply:
     book = session.book
-    sheet = party.Sheet(session.lawyer, book, session.talk.switches, "party")
+    roster = party.Roster(session.lawyer, book, session.talk.switches, "party")
     rows, kits, mistakes = [], {}, []
     for name in names:
         try:
@@ -95,9 +97,9 @@ def _figures(session: Session, summary: str, names: list[str]) -> Reply:
         except Failed as mistake:
             mistakes.append(str(mistake))
             continue
-        rows.append((name, *sheet.cells(name, facts)))
-        kits[name] = party.described(book, facts)
-    tables = [sheet.table(("Name",), rows)] if sheet.columns and rows else []
+        rows.append((name, *roster.cells(name, facts)))
+        kits[name] = described(book, facts)
+    tables = [roster.table(("Name",), rows)] if roster.columns and rows else []
     if len(names) > 1:
         tables.append(Table("", (), tuple((name, ", ".join(kit)) for name, kit in kits.items())))
     return done(
@@ -105,7 +107,7 @@ def _figures(session: Session, summary: str, names: list[str]) -> Reply:
         ruleset=book.ruleset,
         understood=kits.get(names[0], ()) if len(names) == 1 else (),
         tables=tuple(tables),
-        notes=tuple(Note("warning", text) for text in (*mistakes, *sheet.warnings(names))),
+        notes=tuple(Note("warning", text) for text in (*mistakes, *roster.warnings(names))),
     )
 
 

@@ -89,13 +89,13 @@ def compare(session: Session, arguments: Arguments) -> Reply:
     from copy import copy
 
     from kb.answers.compare import compare
-    from kb.lawyer import LONGEST_QUESTION
+    from kb.lawyer import too_long
 
     line = arguments.text or (session.last.question if session.last else "")
     if not line or line.startswith("/"):
         raise WrongCall('Give a question or a subject, as in "compare charging", or ask a question first.')
-    if len(line) > LONGEST_QUESTION:
-        raise Failed(f"That is {len(line):,} characters; a question may have {LONGEST_QUESTION:,}.")
+    if problem := too_long(line):
+        raise Failed(problem)
     lawyer, talk = session.lawyer, copy(session.talk)
     talk.characters = session.table.party(session.book)
     if not arguments.text and talk.thread and talk.thread.lines[-1] == line:
