@@ -70,11 +70,10 @@ def _cued(asked: Asked, core: Sequence[Piece], row: Row, yes_no: bool) -> Candid
 
 def _yes_no(row: Row, clause: Clause, flags: list[Asked], figures: list[Asked], book: Rulebook) -> Iterator[Candidate]:
     inside = {piece.at for piece in clause.core}
+    flags = [a for a in flags if not any(_is_beside_the_point(row, row[at], clause) for at in a.claimed - inside)]
     contrast = next((piece for piece in clause.core[1:] if piece.has("rather")), None)
     for asked in flags[: 2 * MOST_CUES_TRIED]:
         if not asked.cue.weak and inside.isdisjoint(asked.claimed | asked.tagged):
-            continue
-        if any(_is_beside_the_point(row, row[at], clause) for at in asked.claimed - inside):
             continue
         candidate = _cued(asked, clause.core, row, True)
         if contrast and contrast.at not in asked.claimed:

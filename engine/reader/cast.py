@@ -9,7 +9,6 @@ from engine.reader.pieces import Piece, Row
 from engine.reader.pronouns import resolve
 
 MOST_REMEMBERED = 8  # creatures
-LEADS = ("article", "define", "wh", "be", "more")  # "so what is the thief's AC?"
 
 
 class Known(NamedTuple):
@@ -79,19 +78,6 @@ class Cast:
         blows = (m for m in self.mentions if m.side == THEIRS and m.verb and m.verb.has("versus") and m.actor)
         return any(mention.actor and mention.actor.side == THIRD for mention in blows)
 
-    def ambiguity(self, core: Sequence[Piece]) -> str:
-        """Why it is not known whom the question is about, if so."""
-        owners = (m for m in self.mentions if m.owns and m.first.is_noun and self.row.previous(m.first, *LEADS) is None)
-        owners = (m for m in owners if any(piece.has("jargon") for piece in self.row.after(m.last)))
-        if core and any(m.side == THIRD and m.first.segment == core[0].segment for m in owners):
-            return "I cannot tell who is fighting whom. Ask again with only the two who matter."
-        named = [c for c in self.creatures if c.mentions and c.mentions[0].first.has("name") and c.side != THIRD]
-        first = next((mention for mention in self.mentions if mention.first.has("he", "him", "his")), None)
-        before = bool(core) and all(mention.first.at < core[0].at for c in named for mention in c.mentions)
-        if len(named) == 2 and before and first and first.first in core and not any(m.verb for m in self.mentions):
-            return f'"{first.first.text}" could be either of them. Ask again with the name.'
-        return ""
-
     def traits(self, mention: Mention) -> set[str]:
         return self.of[mention].traits if mention in self.of else set()
 
@@ -118,6 +104,8 @@ class Cast:
         if mention.first.has("name"):  # "Archers ahead. Hilde ...": a name in a later sentence is someone else
             strangers = (c for c in self.creatures if c.traits == {"person"} and c.mentions and not c.outfit)
             dressed += [c for c in strangers if c.mentions[-1].first.sentence != mention.first.sentence]
+        elif mention.last.has("person") and mention.last.tokens[-1].text.endswith(("s", "men")) and "my" not in traits:
+            dressed += [c for c in self.creatures if "name" in c.traits]  # "Tamsin ... the archers"
         recent = (c for c in reversed(self.creatures[-MOST_REMEMBERED:]) if c is not rival and c not in dressed)
         fitting = [c for c in recent if self._is(c, traits, nouns, names)]
         # A knight and a berserker are both warriors, but "the knight" is the one who was called that.

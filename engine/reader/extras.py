@@ -94,8 +94,10 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
 def _is_in_dispute(row: Row, figure: Piece, core: Sequence[Piece]) -> bool:
     """ "I gave him +2. What should it have been?", "Is it +3? What do I add?": someone's answer, and no modifier."""
     opening = next(piece for piece in row if piece.sentence == figure.sentence)
-    claimed = row.is_hearsay(figure) or (
-        row.preceded(figure, "uses", "gets", skipping=("article",)) and not figure.extra
+    claimed = (
+        row.is_hearsay(figure)
+        or row.preceded(figure, "came_to")
+        or (row.preceded(figure, "uses", "gets", skipping=("article",)) and not figure.extra)
     )
     return (figure.asking and opening.has("be")) or (claimed and any(piece.has("corrects") for piece in core))
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from engine.ask import COUNTS, MAY_DO, VALUE
-from engine.model import MONSTER, Rulebook
+from engine.model import CHARACTER, MONSTER, Rulebook
 from engine.reader.asks import Candidate, factors_of, is_governed
 from engine.reader.clause import FRAGMENT, YES_NO, Clause
 from engine.reader.pieces import Piece, Row
@@ -37,7 +37,10 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     if _is_outfitted(facts) and not previous.missing:
         dressed = any(name in previous.slots[previous.subject] for name in _outfits(facts))
         referred = any(piece.has("he", "his") for piece in row) and not dressed and previous.known
-        return AMENDS if marked or referred or row[0].has("he", "his") else ALONE
+        same = row[0].has("he", "his") and not any(
+            piece.is_noun for piece in row.after(row[0])[:2]
+        )  # not "her brother"
+        return AMENDS if marked or referred or same else ALONE
     if marked or not facts or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row):
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)
@@ -162,15 +165,29 @@ def _tells(piece: Piece) -> bool:
     return bool(stated) or piece.is_noun or piece.has("ignore", "thing", "figure", "compare")
 
 
+def _is_someone_else(row: Row, previous: Reading) -> bool:
+    """ "And for Wren?", "and the wizard?": a person, who has none of the last one's gear. "A wizard" would have it."""
+    subject = [creature for creature in previous.known if creature.side == previous.subject]
+    for piece in _newcomers(row, previous):
+        offered = row.previous(piece, "definite") is None or row.preceded(
+            piece, "for", "more", "change", skipping=("definite",)
+        )
+        if piece.has("name"):
+            other = any("name" in each.traits for each in subject) or any(p.fact and p.fact.gear for p in row)
+        else:
+            kinds = {name for each in subject if CHARACTER in each.traits for name, _ in each.nouns}
+            other = bool(piece.fact and piece.fact.name in kinds) and row.preceded(piece, "definite")
+        if offered and other and not piece.saved:
+            return True
+    return False
+
+
 def starting_point(row: Row, previous: Reading) -> Reading | None:
     """For a line with no question: a bare class is swapped in, while a character with gear starts clean."""
     if any(piece.has("new_subject") for piece in row):
         return None
     newcomer = any(not piece.fact or piece.fact.names != MONSTER for piece in _newcomers(row, previous))
-    # "And for Wren with her bow?" is not the last one with a second weapon.
-    named = any(piece.has("name") and row.preceded(piece, "for", "supposing") for piece in _newcomers(row, previous))
-    armed = named and any(piece.fact and piece.fact.gear for piece in row)
-    if previous.missing or not (armed or (newcomer and _is_outfitted(row))):
+    if previous.missing or not (_is_someone_else(row, previous) or (newcomer and _is_outfitted(row))):
         return previous
     slots = tuple({} if slot == previous.subject else facts for slot, facts in enumerate(previous.slots))
     known = tuple(creature for creature in previous.known if creature.side != previous.subject)

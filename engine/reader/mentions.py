@@ -87,6 +87,10 @@ class Mentions(list[Mention]):
                 break
             if mention and not (self._is_possessive(earlier) or self._is_a_landmark(earlier)):
                 relative = self.row[earlier.at + 1].has("relative") and earlier.at + 1 < piece.at
+                # In "above an orc that's prone, hitting it", the orc is not hitting.
+                relative = relative and (
+                    piece.segment == self.row[earlier.at + 1].segment or not piece.text.endswith("ing")
+                )
                 participle = earlier.at + 1 == piece.at and piece.has("strikes") and earlier.is_noun
                 if mention.verb is None or relative or participle:
                     return mention
@@ -163,6 +167,9 @@ class Mentions(list[Mention]):
             if piece.has("strikes", "versus", "by") and not self._is_participle(piece, first):
                 names_a_roll = piece.has("strikes") and row.followed(piece, "asks", "jargon", "modifier")
                 return None if names_a_roll or (self._is_possessive(first) and not piece.has("versus")) else piece
+            over = piece.fact and piece.fact.role == ATTACKER and piece.fact.type == "flag" and not piece.fact.action
+            if over and link is None and row.followed(piece, "article") and piece.at + 2 >= first.at:
+                return piece  # "above an orc"
             if link and link.has("on") and piece.fact and piece.fact.role == ATTACKER and piece.fact.always:
                 return link  # "a melee attack on the goblin"
             if piece.has("can", "asks", "wh", "define", "relative", "for", "and", "be") and not piece.fact:

@@ -58,10 +58,10 @@ def _titles(row: Row, shouted: bool) -> list[Piece]:
 
 def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
     word, previous, following = piece.tokens[0], row.previous(piece), row.following(piece)
-    if previous and previous.fact and previous.fact.scene and len(previous.tokens) > 2 and word.capital and not shouted:
-        return not row.followed(piece, "thing")  # "locked in melee with Odo"
     if previous and previous.has("title") and word.capital and not shouted:
         return not row.followed(piece, "owner") or not row.preceded(previous, "with", "wears")
+    if word.capital and not shouted and english(word.text) != COMMON and _is_someone(row, piece):
+        return True
     if row.preceded(piece, "article", "with", "in", "has", *POSSESSIVES, skipping=("colour", "unknown")):
         # "Draws a bead on Gwen", "have Balin surrounded"; but not "is on Zoomleaf" or "has Vornward up".
         aimed_at = previous and previous.has("on") and not row.preceded(previous, "be") and row.previous(previous)
@@ -144,6 +144,25 @@ def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
         return True  # "Hilda (move 60)"
     introduces = piece.at + 1 < len(row) and row[piece.at + 1].opener in ("(", ":") and bool(row[piece.at + 1].fact)
     return not word.text.endswith(("ing", "ed")) and (row.followed(piece, "in") or (following is None and introduces))
+
+
+def _is_someone(row: Row, piece: Piece) -> bool:
+    """The places where a capitalised word cannot be a named sword or spell."""
+    previous, following = row.previous(piece), row.following(piece)
+    beyond = row[piece.at + 1] if piece.at + 1 < len(row) else None
+    if previous is None or previous.has("and", "clause", "while", "relative"):
+        described = beyond is not None and beyond.opener == "(" and bool(beyond.sets) and following is None
+        dressed = row.followed(piece, "has") or (
+            row.followed(piece, "be") and following and row.followed(following, "in")
+        )
+        paired = previous and previous.has("and") and (first := row.previous(previous)) and first.tokens[0].capital
+        return bool(described or (previous and dressed) or (paired and first and first.has("unknown", "name")))
+    state = previous if previous.fact else row.previous(previous) if previous.has("with") else None
+    if state and state.fact and state.fact.type == "flag" and not (state.fact.gear or state.fact.action):
+        return state is not previous or len(state.tokens) > 1  # "locked in melee with Odo", "occupied with Odo"
+    # "With Pell hiding behind him"; but a sword too may be drawn, or glowing.
+    placed = following and following.has("glue", "before_a_creature") and len(following.tokens) > 1
+    return previous.parts == {"with"} and bool(placed or (following and following.fact and following.fact.always))
 
 
 def _qualifies_a_thing(row: Row, piece: Piece) -> bool:

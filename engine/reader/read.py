@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.ask import VALUE, Ask
 from engine.model import MAY, Rulebook, split_key
+from engine.reader.ambiguity import ambiguity
 from engine.reader.asks import Candidate
 from engine.reader.bare_answer import bare_answer
 from engine.reader.candidates import candidates
@@ -73,7 +74,10 @@ class Reader:
         said.read(
             row,
             owners,
-            (claimed - self._telling(candidate, consulted)) | extras.silenced | guesses(row) | cast.fallen,
+            (claimed - self._telling(candidate, consulted))
+            | extras.silenced
+            | guesses(row, candidate.core)
+            | cast.fallen,
             negated,
         )
         if (scrum := book.features.get("reader", {}).get("friend_engaged")) and cast.friend_is_engaged:
@@ -81,6 +85,7 @@ class Reader:
         audit = Audit(
             row, book, self.clause, candidate, claimed | extras.used | negated.keys(), consulted, self.english
         )
+        described = {side for side, facts in enumerate(said.slots) if not keys.isdisjoint(facts)}
         restated = {(extra.side, extra.quantity, extra.label) for extra in extras.stated}
         reading = Reading(
             ask=aimed(candidate, owners, said, negated),
@@ -89,7 +94,7 @@ class Reader:
             extras=(*(e for e in earlier.extras if (e.side, e.quantity, e.label) not in restated), *extras.stated),
             options={**earlier.options, **{p.option: (p.at in negated) == p.has("off") for p in row if p.option}},
             unread=(*audit.unread(), *(() if extras.stated else carried_unread(row, earlier, negated))),
-            problems=(*said.problems, *extras.problems, *filter(None, [cast.ambiguity(candidate.core)])),
+            problems=(*said.problems, *extras.problems, *ambiguity(cast, candidate.core, owners.subject, described)),
             story=audit.passed_over(),
             wanted=tuple(said.wanted),
             known=cast.known(),

@@ -70,12 +70,13 @@ def negations(row: Row, book: Rulebook, claimed: Collection[int]) -> dict[int, s
     return negated
 
 
-def guesses(row: Row) -> set[int]:
+def guesses(row: Row, core: Collection[Piece]) -> set[int]:
     """ "Plate and shield. I wrote down AC 0": a figure that is only someone's answer to the question."""
     if not any(piece.sets and piece.fact and piece.fact.introduces for piece in row):
         return set()
     stated = (piece for piece in row if piece.fact and piece.fact.states)
-    return {piece.at for piece in stated if row.preceded(piece, "reported", skipping=("article", "be", "it", "he"))}
+    said = ("reported", "came_to") if any(piece.has("corrects") for piece in core) else ("reported",)
+    return {piece.at for piece in stated if row.preceded(piece, *said, skipping=("article", "be", "it", "he"))}
 
 
 def _is_definite(row: Row, piece: Piece) -> bool:
@@ -105,6 +106,8 @@ class Statements:
     def read(self, row: Row, owners: Owners, claimed: Collection[int], negated: dict[int, str]) -> None:
         self.row, self.core = row, owners.candidate.core
         for piece in row:
+            if piece.has("enchanted") and piece.at in negated:
+                self._disenchant(piece, owners)
             if piece.fact is None or piece.at in claimed:
                 continue
             side = owners.side_of(piece)
@@ -126,6 +129,12 @@ class Statements:
                     self._deny(slot, fact, value, piece, negated[piece.at])
                 elif place == 0 or not self._is_implied(slot, fact, value):
                     self._state(slot, fact, value, piece)
+
+    def _disenchant(self, word: Piece, owners: Owners) -> None:
+        """ "The mace isn't magical"."""
+        for piece in self.row.segment_of(word):
+            if piece.fact and piece.fact.plus:
+                self.slots[owners.side_of(piece)].pop(piece.fact.plus, None)
 
     def told(self, slot: int, name: str) -> bool:
         """This line itself speaks of it."""

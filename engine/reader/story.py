@@ -29,7 +29,7 @@ class Story:
             return self.candidate.ask.form == MAY_DO or (
                 self.candidate.yes_no and self.row.preceded(piece, "for", skipping=("article", "glue"))
             )
-        if figure.slot == DICE and figure.numbers[::2] == (1, 0) and self.row.preceded(piece, "definite"):
+        if figure.slot == DICE and figure.numbers[::2] == (1, 0) and self.row.preceded(piece, "definite", "jargon"):
             return True  # "our d6"
         if following is None or following.has("in", "preposition", "and"):
             return (
@@ -58,6 +58,8 @@ class Story:
         """A number in a piece of story. One that stands alone in a list, or beside a fact, may be meant as a score."""
         row, figure = self.row, piece.figure
         if self.is_idle_figure(piece) or row.preceded(piece, "reported", skipping=("article", "be", "it", "glue")):
+            return True
+        if row.preceded(piece, "came_to") and any(other.has("corrects") for other in self.candidate.core):
             return True
         if (
             figure is None

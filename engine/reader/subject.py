@@ -48,7 +48,8 @@ class Subject:
             asked = self.row.preceded(mention.first, "define", skipping=("definite",)) and mention.first.is_noun
             if asked and mention.side is not None and self.row.followed(mention.last, "has", "gets", "needs"):
                 return mention.side
-        bare = len(self.mentions) == 1 and all(piece.is_noun or not piece.fact for piece in self.row)
+        alone = len(self.mentions) == 1 or (len(self.mentions) == 2 and self.mentions[1].first is self.row[-1])
+        bare = alone and all(piece.is_noun or not piece.fact for piece in self.row)
         turned = (
             self.mentions[0].side
             if bare and not self.mentions[0].verb and (self.mentions[0].last.is_noun or self.mentions[0].owns)
@@ -92,13 +93,21 @@ class Subject:
         elif focus and form == COUNTS and focus.how == FIRM and leaning(candidate.focus[0]) == self.role:
             return focus.side
         if owner := next((mention for mention in self.mentions if self._is_asked_about(mention)), None):
-            return owner.side
+            return self._just_struck(owner).side
         if not candidate.yes_no:
             return None
         passive = next((blow for blow in self.asked_blows if blow.piece.has("struck")), None)
         if passive and passive.attacker is not None and focus and self.role == ATTACKER and not candidate.of_foe:
             return passive.attacker  # "am I hit?"
         return self.speakers[0].side if self.speakers and form != COUNTS else None
+
+    def _just_struck(self, owner: Mention) -> Mention:
+        """ "Meret swings at him. What's his AC?" is about the one swung at."""
+        earlier = [mention for mention in self.mentions if mention.first.at < owner.first.at][-1:]
+        for last in earlier if self.role == DEFENDER and owner.first.has("his") else ():
+            if last.verb and last.first.has("him", "she") and last.first.has("she") == owner.first.has("she"):
+                return last
+        return owner
 
     def _is_asked_about(self, mention: Mention) -> bool:
         """ "My AC", "the orc's AC", "AC of the ranger", "ranger AC"."""

@@ -94,7 +94,9 @@ class Ties(dict[int, Tie]):
     def _deed_follows(self, piece: Piece) -> bool:
         following = self.row.following(piece, "glue", "and")
         fact = following.fact if following and not following.is_noun else None
-        return bool(following and fact and not fact.gear and (fact.action or following.tokens[0].text.endswith("s")))
+        return bool(
+            following and fact and not fact.gear and (fact.action or following.tokens[0].text.endswith(("s", "ed")))
+        )
 
     def _leave(self, piece: Piece, mention: Mention | None) -> None:
         strikes = piece.has("strikes") and self.tie.how == FIRM

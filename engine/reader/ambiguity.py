@@ -1,0 +1,44 @@
+"""Lines that leave it open whom the question is about. Any guess would be a confident one, so the reply asks."""
+
+from collections.abc import Collection, Sequence
+
+from engine.reader.cast import Cast, Creature
+from engine.reader.mentions import THIRD, Mention
+from engine.reader.pieces import Piece
+
+LEADS = ("article", "define", "wh", "be", "more")  # "so what is the thief's AC?"
+
+
+def ambiguity(cast: Cast, core: Sequence[Piece], subject: int, described: Collection[int]) -> tuple[str, ...]:
+    """`described` are the sides of which something was said that the question's rules read."""
+    if not core:
+        return ()
+    if any(_is_a_third_party_asked_about(cast, mention, core) for mention in cast.mentions):
+        return ("I cannot tell who is fighting whom. Ask again with only the two who matter.",)
+    named = [creature for creature in cast.creatures if creature.mentions and creature.mentions[0].first.has("name")]
+    others = [creature for creature in named if creature.side != subject and creature.side in described]
+    chosen = [creature for creature in named if creature.side == subject]
+    if others and chosen and not any(_is_pointed_to(cast, creature, core) for creature in (*chosen, *others)):
+        return ("That could be about more than one of them. Ask again with the name.",)
+    return ()
+
+
+def _is_a_third_party_asked_about(cast: Cast, mention: Mention, core: Sequence[Piece]) -> bool:
+    if (
+        mention.side != THIRD
+        or not (mention.owns and mention.first.is_noun)
+        or mention.first.segment != core[0].segment
+    ):
+        return False
+    opens = cast.row.previous(mention.first, *LEADS) is None
+    return opens and any(piece.has("jargon") for piece in cast.row.after(mention.last))
+
+
+def _is_pointed_to(cast: Cast, creature: Creature, core: Sequence[Piece]) -> bool:
+    """It is named in the question, or named again since, or it is the one struck, or it alone strikes."""
+    strikers = {cast.of.get(m.actor) for m in cast.mentions if m.actor and m.verb and m.verb.has("strikes")}
+    first = creature.mentions[0].first.sentence
+    return strikers == {creature} or any(
+        mention.verb or mention.first.segment >= core[0].segment or mention.first.sentence > first
+        for mention in creature.mentions
+    )
