@@ -32,14 +32,19 @@ class Loader:
 
     def book(self, ruleset: str) -> Rulebook | None:
         if ruleset not in self._books:
-            self._books[ruleset] = self._cached(f"book {ruleset}", lambda builder: builder.book(ruleset))
+            self._books[ruleset] = self._cached(f"book {ruleset}", lambda builder: self._compiled(builder, ruleset))
         return self._books[ruleset]
 
     def all_problems(self) -> list[str]:
         """Kept in the cache apart, so that a warm start does not load every book to learn that all is well."""
         if self.own:
-            self._cached("problems", lambda builder: all([builder.book(name) for name in builder.rulesets()]))  # noqa: C419
+            self._cached("problems", lambda builder: all([self.book(name) for name in builder.rulesets()]))  # noqa: C419
         return self.problems
+
+    def _compiled(self, builder: "Builder", ruleset: str) -> Rulebook | None:
+        """A ruling for one game must not make the user wait while the others are compiled again."""
+        untouched = self.own and ruleset in builder.rulesets() and not builder.is_changed(ruleset)
+        return Loader(self.cache).book(ruleset) if untouched else builder.book(ruleset)
 
     def _cached(self, name: str, make: "Callable[[Builder], Any]") -> Any:
         # Campaigns have different packs, so each set of packs keeps files of its own.

@@ -52,8 +52,7 @@ def _headline(reply: Reply, width: int) -> list[Line]:
 def _steps(reply: Reply, width: int) -> list[Line]:
     rows: list[list[Line]] = [
         [[("strong", _figure(step, first=index == 0))], _tagged(step.label, step.layer), _source(reply, step.citation)]
-        for index, step in enumerate(reply.steps)
-        if index or not _starts_from_nothing(reply)
+        for index, step in list(enumerate(reply.steps))[_starts_from_nothing(reply) :]
     ]
     return layout.grid(rows, width, right=(True,), indent=3)
 
@@ -142,7 +141,9 @@ def _trace(reply: Reply, width: int) -> list[list[Line]]:
 
 def _passages(reply: Reply, width: int) -> list[list[Line]]:
     numbers = _passage_numbers(reply)
-    marked = {step.citation for step in reply.steps} | {reading.citation for reading in reply.readings}
+    marked = {step.citation for step in reply.steps[_starts_from_nothing(reply) :]} | {
+        reading.citation for reading in reply.readings
+    }
     in_full = reply.status == "done"  # `why`, or a command that shows a passage
     if in_full:
         quoted = [index for index in range(len(reply.citations)) if index in numbers or index not in marked]

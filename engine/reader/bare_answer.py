@@ -22,7 +22,7 @@ def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
         kept = [dict(facts) for facts in previous.slots]
         if said[0].has("no"):
             del kept[previous.doubted[0][0]][previous.doubted[0][1]]
-        return previous._replace(slots=tuple(kept), doubted=previous.doubted[1:], missing=(), continued=True)
+        return previous._replace(slots=tuple(kept), doubted=previous.doubted[1:], missing=(), story=(), continued=True)
     figure = said[0].figure if len(said[0].tokens) == 1 else None
     value: bool | int = figure.numbers[0] if figure else said[0].has("yes")
     if previous.missing:

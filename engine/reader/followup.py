@@ -6,6 +6,7 @@ from engine.ask import COUNTS, MAY_DO, VALUE
 from engine.model import CHARACTER, MONSTER, Rulebook
 from engine.reader.asks import Candidate, factors_of, is_governed
 from engine.reader.clause import FRAGMENT, YES_NO, Clause
+from engine.reader.mentions import OURS, leaning
 from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading
 from engine.tokens import SIGNED
@@ -189,6 +190,9 @@ def starting_point(row: Row, previous: Reading) -> Reading | None:
     newcomer = any(not piece.fact or piece.fact.names != MONSTER for piece in _newcomers(row, previous))
     if previous.missing or not (_is_someone_else(row, previous) or (newcomer and _is_outfitted(row))):
         return previous
-    slots = tuple({} if slot == previous.subject else facts for slot, facts in enumerate(previous.slots))
-    known = tuple(creature for creature in previous.known if creature.side != previous.subject)
+    # After "what does the ogre need to hit Borin?", another character takes Borin's place and not the ogre's.
+    friends = {each.side for each in previous.known if leaning(each.traits) > 0}
+    side = OURS if friends == {OURS} else previous.subject
+    slots = tuple({} if slot == side else facts for slot, facts in enumerate(previous.slots))
+    known = tuple(each for each in previous.known if each.side != side or side != previous.subject)
     return Reading(previous.ask, slots, previous.subject, options=previous.options, known=known)

@@ -15,7 +15,10 @@ def may(row: Row, clause: Clause, bare: bool = False) -> Candidate | None:
     done = (piece for piece in core if not (piece.sets and piece.sets[0][1] is False))  # not "forgets the spell"
     actions = [piece for piece in done if piece.fact and piece.fact.action]
     deeds = [piece for piece in actions if _is_deed(row, piece)]
-    if not deeds and (core != clause.core or not (clause.head and clause.head.has("can"))):
+    used = any(
+        p.fact and p.fact.gear and row.preceded(p, "uses", skipping=BEFORE_A_NOUN) for p in core
+    )  # "use a bow on"
+    if not deeds and (used or core != clause.core or not (clause.head and clause.head.has("can"))):
         deeds = actions
     if not deeds or (not verbs and sum(len(piece.sets) or piece.named for piece in core) < 2):
         return None

@@ -12,7 +12,7 @@ from engine.reader.bare_answer import bare_answer
 from engine.reader.candidates import candidates
 from engine.reader.carried import carried_facts, carried_unread, doubted, unheard
 from engine.reader.cast import Cast
-from engine.reader.clause import FRAGMENT, asking_clause
+from engine.reader.clause import FRAGMENT, OPEN, YES_NO, asking_clause
 from engine.reader.deeds import aimed, spell_names
 from engine.reader.extras import read_extras
 from engine.reader.followup import AMENDS, EITHER, amended, continuity, only_a_modifier, starting_point
@@ -33,6 +33,14 @@ class Reader:
         self.scanned, self.row, self.book = scanned, scanned.row, book
         self.english, self.characters, self.previous = english, characters, previous
         self.clause = asking_clause(self.row)
+
+    @property
+    def asks_two(self) -> bool:
+        """Two figures are named in the question, with "and" between them."""
+        asking = self.clause.core if self.clause.form == OPEN else self.row.segment_of(self.row[-1])
+        joins = (p for p in asking if p.has("and") and not p.has("or") and self.row.preceded(p, "jargon"))
+        named = (self.row.following(piece, "my", "his", "its", "article", "to") for piece in joins)
+        return self.clause.form != YES_NO and any(piece and piece.has("jargon", "strikes") for piece in named)
 
     def readings(self) -> Iterator[Reading]:
         """Most likely first. A later one is for when an earlier one finds no rule or lacks a fact."""

@@ -56,7 +56,10 @@ class Subject:
             else None
         )
         told = any(piece.has("be", "has", "in", "with") for piece in self.row)
-        return last if turned is None or told else turned
+        # "And an ogre?" puts the ogre in the orc's place, and asks the same of the same attacker.
+        is_new = alone and self.cast.of.get(self.mentions[0]) not in self.cast.earlier
+        stands_in = is_new and turned != last and any(creature.side == turned for creature in self.cast.earlier)
+        return last if turned is None or told or (stands_in and not self.mentions[0].owns) else turned
 
     def wearers(self) -> set[int]:
         """The sides that are surely said to have armor or a shield."""

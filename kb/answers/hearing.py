@@ -1,6 +1,8 @@
 """One line under one ruleset: its readings are tried in turn until one is ruled on."""
 
 import importlib
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.ask import MAY_DO, VALUE, Ask
@@ -35,12 +37,24 @@ class Heard(NamedTuple):
 def hear(lawyer: "Lawyer", reader: Reader, line: str, options: dict[str, bool]) -> Heard | None:
     """None when the line asks nothing that this ruleset can compute."""
     first: Heard | None = None
-    for _, reading in zip(range(MOST_READINGS), reader.readings(), strict=False):
+    readings = islice(reader.readings(), MOST_READINGS)
+    for reading in readings:
         heard = _ruled(lawyer, reader, line, reading, options)
         if heard and heard.is_settled and (first is None or _overturns(heard.reading, first.reading, reader.book)):
-            return heard
+            return _with_the_other(lawyer, reader, heard, readings, options) if reader.asks_two else heard
         first = first or heard
     return first
+
+
+def _with_the_other(
+    lawyer: "Lawyer", reader: Reader, heard: Heard, readings: Iterator[Reading], options: dict[str, bool]
+) -> Heard:
+    """ "My AC and to-hit?": a reply has one value, so the other figure is a remark."""
+    other = next((each for each in readings if each.ask != heard.reading.ask), None)
+    second = _ruled(lawyer, reader, heard.reply.question, other, options) if other else None
+    if second is None or second.reply.status != "answered":
+        return heard
+    return heard._replace(reply=heard.reply._replace(remarks=(f"Also: {second.reply.summary}", *heard.reply.remarks)))
 
 
 def _overturns(later: Reading, first: Reading, book: Rulebook) -> bool:
@@ -109,6 +123,11 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
     reading = reading._replace(doubted=())
     reply = ruling.reply(base)
     reply = reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed))))
+    # A score that comes to no modifier has still been looked up.
+    moved = moved or any(
+        book.facts[split_key(k)[1]].bad_sample
+        for k in book.reach.get(ask.question, frozenset()).intersection(situation.facts)
+    )
     return Heard(reply, reading, moved or not is_number(ruling.value) or any(c.passage for c in reply.citations))
 
 

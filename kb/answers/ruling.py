@@ -74,6 +74,10 @@ class Ruling:
     def is_silent(self) -> bool:
         return isinstance(self.value, Unknown) and not (self.value.missing or self.value.open or self.value.refusals)
 
+    @property
+    def _does_not_apply(self) -> bool:
+        return self.value is False and self.ask.form == VALUE and self.fact is not None and self.fact.type != "flag"
+
     def reply(self, base: Reply) -> Reply:
         if not isinstance(self.value, Unknown):
             return self._answered(base)
@@ -117,11 +121,7 @@ class Ruling:
         fact, stated = self.fact, self.result.value
         value = plain_value(fact, self.value) if fact else self.value
         if isinstance(stated, bool) or self.ask.form == COUNTS or not is_number(stated):
-            reasons = [o for o in self.result.applied() if o.rule.effect or o.rule.denies or o.rule.cancels]
-            if stated is False and self.result.changes:
-                reasons = [o for o in reasons if o.rule is self.result.changes[0].rule]
-            labels = dict.fromkeys(self.sheet.words(o.rule.label, self.result.side) for o in reasons)
-            detail = "; ".join(filter(None, (*labels, detail)))
+            detail = "; ".join(filter(None, (*self._reasons(self.result), detail)))
         elif fact and fact.better == "lower" and (fact.signed or fact.adjusts == fact.name):
             detail = "; ".join(filter(None, (detail, "lower is better")))
         reply = base._replace(status="answered", value=value, summary=self.headline(), detail=detail, assumed=assumed)
@@ -131,6 +131,15 @@ class Ruling:
         if self.ask.form != MAY_DO:
             self._forbidden()
         return self.sheet.finished(reply._replace(steps=reply.steps if self.ask.form in (VALUE, EQUALS) else ()))
+
+    def _reasons(self, result: Result) -> dict[str, None]:
+        """For a figure that does not apply, the first cause, and not the rules that only passed it on."""
+        reasons = [o for o in result.applied() if o.rule.effect or o.rule.denies or o.rule.cancels]
+        if result.value is False and result.changes:
+            reasons = [o for o in reasons if o.rule is result.changes[0].rule]
+            for used in (used for o in reasons if o.rule.itemize for used in o.uses[-1:] if used.value is False):
+                return self._reasons(used)
+        return dict.fromkeys(self.sheet.words(o.rule.label, result.side) for o in reasons)
 
     def _assumptions(self) -> tuple[tuple[str, ...], str]:
         """Those that mattered, and how the result varies with one that has several values."""
@@ -146,7 +155,7 @@ class Ruling:
             if others and all(isinstance(result, Unknown) or result == self.value for _, result in others):
                 continue
             assumed.append(("foe: " if key.startswith(FOE) and not fact.always else "") + fact.assumed)
-            if len(others) > 1:
+            if len(others) > 1 and not self._does_not_apply:
                 shown_as = self.fact or fact
                 listed = (
                     f"{plain(fact, v)} {plain(shown_as, r, shown_as.signed)}"

@@ -46,6 +46,10 @@ class Builder:
                 self._leave_out(error)
         return None
 
+    def is_changed(self, ruleset: str) -> bool:
+        """By the user's packs. A new game's name is a word in every ruleset."""
+        return any(pack.applies_to(ruleset) or "ruleset" in pack for pack in self.packs if pack.path in self.own)
+
     def _leave_out(self, error: PackError) -> None:
         # A built-in pack can only have been broken by what a user's pack redeclared.
         culprits = [

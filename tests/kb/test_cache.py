@@ -61,6 +61,18 @@ def test_an_edited_pack_is_never_stale(cache, pack, built_in):
     assert guard(cache, pack) == 8
 
 
+def test_a_pack_for_one_game_compiles_no_other_again(cache, pack, built_in, monkeypatch):
+    other = 'format = 1\nid = "other"\nlayer = "core"\n[ruleset.other]\nname = "Other"\norder = 2\n'
+    built_in.with_name("other.toml").write_text(other, "utf-8")
+    plain = guard(cache)
+    pack.write_text(HOUSE.format(1).replace("[[rule]]", 'rulesets = ["other"]\n[[rule]]'), "utf-8")
+    with monkeypatch.context() as patched:
+        patched.setattr(build.Builder, "book", None)
+        assert guard(cache, pack) == plain
+    edit_unseen(pack, b'["other"]', b'["toy"]  ')
+    assert guard(cache, pack) == plain - 1
+
+
 def test_sets_of_packs_do_not_share_answers(cache, pack):
     assert [guard(cache, pack), guard(cache), guard(cache, pack)] == [4, 5, 4]
 

@@ -117,3 +117,10 @@ def test_training_is_saved_and_an_item_can_be_taken_off(sit):
     assert say("/party").tables[0].rows[0][1:6] == ("7", "7", "7", "3/2", "+1")
     assert not any("ring" in fact for fact in say("/change Kael: no ring of protection").understood)
     assert say("Kael's AC").value == 8
+
+
+def test_a_second_target_takes_the_first_ones_place(sit):
+    say = sit(BORIN, MIRA)
+    alone = say("what does an ogre need to hit Mira?").value
+    assert say("what does an ogre need to hit Borin?").value != alone
+    assert say("and Mira?").value == alone
