@@ -1,7 +1,8 @@
 """Lines that leave it open whom the question is about. Any guess would be a confident one, so the reply asks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from engine.model import Fact
 from engine.reader.cast import Cast, Creature
 from engine.reader.mentions import THIRD, Mention
 from engine.reader.pieces import Piece
@@ -9,18 +10,29 @@ from engine.reader.pieces import Piece
 LEADS = ("article", "define", "wh", "be", "more")  # "so what is the thief's AC?"
 
 
-def ambiguity(cast: Cast, core: Sequence[Piece], subject: int, described: Collection[int]) -> tuple[str, ...]:
-    """`described` are the sides of which something was said that the question's rules read."""
+def ambiguity(
+    cast: Cast, core: Sequence[Piece], subject: int, described: Collection[int], third: Iterable[Fact]
+) -> tuple[str, ...]:
+    """`described` are the sides of which something was said that the question's rules read.
+
+    `third` are those facts of a third party, which can have no part in the blow.
+    """
     if not core:
         return ()
-    if any(_is_a_third_party_asked_about(cast, mention, core) for mention in cast.mentions):
+    if any(fact.always and fact.values for fact in third) or any(
+        _is_a_third_party_asked_about(cast, mention, core) for mention in cast.mentions
+    ):
         return ("I cannot tell who is fighting whom. Ask again with only the two who matter.",)
-    named = [creature for creature in cast.creatures if creature.mentions and creature.mentions[0].first.has("name")]
+    named = [creature for creature in cast.creatures if creature.mentions and _is_an_individual(creature.mentions[0])]
     others = [creature for creature in named if creature.side != subject and creature.side in described]
     chosen = [creature for creature in named if creature.side == subject]
     if others and chosen and not any(_is_pointed_to(cast, creature, core) for creature in (*chosen, *others)):
         return ("That could be about more than one of them. Ask again with the name.",)
     return ()
+
+
+def _is_an_individual(mention: Mention) -> bool:
+    return mention.first.has("name") or (mention.first.has("my") and mention.last.is_noun)
 
 
 def _is_a_third_party_asked_about(cast: Cast, mention: Mention, core: Sequence[Piece]) -> bool:

@@ -147,6 +147,14 @@ class Cast:
             return True
         if before is None and after and after.has("and") and row.followed(after, "subject_only"):
             return True
+        if (
+            after
+            and after.has("preposition")
+            and not after.fact
+            and row.followed(after, "me")
+            and not after.has("at", "to", "for")
+        ):
+            return leaning(mention.traits) > 0  # "the thief beside me"
         ours = any(piece.has("our") for piece in row[max(first.at - 3, 0) : first.at + 1])
         friend = first.has("name") and not first.saved and before is None and not row.followed(mention.last, "strikes")
         selves = (

@@ -103,6 +103,12 @@ def _is_head(row: Row, piece: Piece) -> bool:
     # Unpunctuated: "on full defense can i attack".
     previous = row.previous(piece)
     inverted = has_subject or (not piece.has("be") and (following.has("article", *POSSESSIVES) or following.is_noun))
+    deed = (
+        previous is not None and previous.fact is not None and previous.fact.type == "flag" and not previous.fact.gear
+    )
+    inverted = inverted or (
+        deed and following.has("his", "my") and not piece.has("past")
+    )  # "took damage is his spell lost"
     return inverted and not (
         previous and (previous.has("me", "he", "relative") or (previous.is_noun and not has_subject))
     )

@@ -42,6 +42,9 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
             piece.is_noun for piece in row.after(row[0])[:2]
         )  # not "her brother"
         return AMENDS if marked or referred or same else ALONE
+    someone_met = any(piece.has("me", "my", "he", "him", "his") for piece in row)
+    if facts and not (marked or someone_met) and any(_is_anyone(row, piece) for piece in row):
+        return EITHER  # "what is the penalty for shooting at a prone orc?"
     if marked or not facts or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row):
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)
@@ -58,6 +61,10 @@ def _set_upon_someone_met(row: Row, candidate: Candidate, newcomers: list[Piece]
     objects = (p for p in row if p.has("him", "she") or (marked and p.has("me")))
     struck = any(row.preceded(p, "strikes", "at", "on", "versus") and not p.has("he", "subject_only") for p in objects)
     return struck and all(piece in hostile or row.followed(piece, "strikes") for piece in newcomers)
+
+
+def _is_anyone(row: Row, piece: Piece) -> bool:
+    return piece.is_noun and any(other.has("indefinite") for other in row.before(piece)[:2])
 
 
 def _is_hostile(piece: Piece) -> bool:
@@ -95,7 +102,7 @@ def _newcomers(row: Row, previous: Reading) -> list[Piece]:
             met = any(name == piece.fact.name and label in piece.fact.values[value].label for name, value in nouns)
         else:
             met = not piece.has("name") or (piece.saved or piece.tokens[0].key) in names
-        another = any(other.has("indefinite") for other in row.before(piece)[:2])
+        another = _is_anyone(row, piece)
         opposed = any(other.has("versus", "strikes", "by") for other in row.before(piece)) or row.followed(
             piece, "strikes"
         )

@@ -13,7 +13,7 @@ def mark_names(row: Row, english: English) -> None:
     words = [token for piece in row for token in piece.tokens if token.text.isalpha()]
     shouted = len(words) > 2 and sum(word.capital for word in words) > 0.7 * len(words)
     for piece in _titles(row, shouted):
-        piece.sets, piece.fact, piece.named, piece.parts = [], None, False, {"thing"}
+        piece.recast("thing")
     for piece in row:
         if piece.parts == {"kind_of_move"}:
             piece.parts = {"unknown"}
@@ -215,9 +215,11 @@ def _is_half_a_noun(row: Row, piece: Piece) -> bool:
         verb and verb.has("strikes") and not verb.tokens[0].text.endswith(("s", "ed", "ing")) and len(verb.tokens) == 1
     )
     single = not piece.tokens[0].text.endswith(("s", "men"))
-    return bool(
-        bare and single and verb and row.preceded(piece, *POSSESSIVES) and row.followed(verb, "stacks", "counts")
-    )
+    if not (verb and bare and single):
+        return False
+    lead = row.previous(piece, "indefinite")
+    done = row.preceded(piece, "indefinite") and lead is not None and lead.has("glue", "with", "like")
+    return done or (row.preceded(piece, *POSSESSIVES) and row.followed(verb, "stacks", "counts"))
 
 
 def _is_stranger(row: Row, piece: Piece) -> bool:

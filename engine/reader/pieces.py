@@ -63,6 +63,10 @@ class Piece:
         self.sets.append((key, value))
         self.fact = self.fact or book.facts[split_key(key)[1]]
 
+    def recast(self, *parts: str) -> None:
+        """Its place in the line shows that it is not the fact that its words alone would be."""
+        self.sets, self.fact, self.named, self.parts = [], None, False, set(parts)
+
     def __repr__(self) -> str:
         return f"<{self.text} {' '.join(sorted(self.parts))} {self.sets or ''}>"
 

@@ -25,7 +25,7 @@ def resolve(mentions: Mentions, sides: Collection[int], speaker: bool, last: int
                 mention.side = _Search(mentions, mention, latest, spoken_of, speaker, last).antecedent()
             if mention.side is not None and mention.side != THIRD:
                 spoken_of.add(mention.side)
-        if mention.side is not None and not mention.first.has("me", "my"):
+        if mention.side is not None and (mention.last.is_noun or not mention.first.has("me", "my")):
             latest = mention
     mentions[:] = [mention for mention in mentions if mention.side is not None]
     mentions.index_pieces()

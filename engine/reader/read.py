@@ -16,11 +16,14 @@ from engine.reader.clause import FRAGMENT, OPEN, YES_NO, asking_clause
 from engine.reader.deeds import aimed, spell_names
 from engine.reader.extras import read_extras
 from engine.reader.followup import AMENDS, EITHER, amended, continuity, only_a_modifier, starting_point
+from engine.reader.mentions import THIRD
+from engine.reader.mood import guesses, in_doubt, only_considered
+from engine.reader.negation import negations
 from engine.reader.owners import Owners
 from engine.reader.pieces import English
 from engine.reader.reading import Reading
 from engine.reader.scan import Scan
-from engine.reader.statements import SCENE, Statements, guesses, negations
+from engine.reader.statements import SCENE, Statements
 from engine.reader.unread import Audit
 
 Characters = Mapping[str, Mapping[str, Any]]
@@ -85,7 +88,8 @@ class Reader:
             (claimed - self._telling(candidate, consulted))
             | extras.silenced
             | guesses(row, candidate.core)
-            | cast.fallen,
+            | cast.fallen
+            | only_considered(row),
             negated,
         )
         if (scrum := book.features.get("reader", {}).get("friend_engaged")) and cast.friend_is_engaged:
@@ -94,6 +98,7 @@ class Reader:
             row, book, self.clause, candidate, claimed | extras.used | negated.keys(), consulted, self.english
         )
         described = {side for side, facts in enumerate(said.slots) if not keys.isdisjoint(facts)}
+        third = (book.facts[name] for name in said.slots[THIRD] if name in keys)
         restated = {(extra.side, extra.quantity, extra.label) for extra in extras.stated}
         reading = Reading(
             ask=aimed(candidate, owners, said, negated),
@@ -102,7 +107,11 @@ class Reader:
             extras=(*(e for e in earlier.extras if (e.side, e.quantity, e.label) not in restated), *extras.stated),
             options={**earlier.options, **{p.option: (p.at in negated) == p.has("off") for p in row if p.option}},
             unread=(*audit.unread(), *(() if extras.stated else carried_unread(row, earlier, negated))),
-            problems=(*said.problems, *extras.problems, *ambiguity(cast, candidate.core, owners.subject, described)),
+            problems=(
+                *said.problems,
+                *extras.problems,
+                *ambiguity(cast, candidate.core, owners.subject, described, third),
+            ),
             story=audit.passed_over(),
             wanted=tuple(said.wanted),
             known=cast.known(),
@@ -110,7 +119,7 @@ class Reader:
             supposed=tuple(key for piece in candidate.focus for key, _ in piece.sets) or earlier.supposed * inherited,
             repairs=tuple(self.scanned.repairs),
             continued=previous is not None,
-            doubted=doubted(row, book, previous, said) if previous else (),
+            doubted=(*said.stated_by(in_doubt(row)), *(doubted(row, book, previous, said) if previous else ())),
         )
         if inherited and not (reading.unread or reading.doubted or extras.stated):
             return reading._replace(unread=tuple(unheard(row, book, earlier, reading, keys)))

@@ -32,7 +32,7 @@ class Reading(NamedTuple):
     phrases: tuple[str, ...] = ()
     story: tuple[str, ...] = ()  # unknown words of the last sentence that were let pass
     supposed: tuple[str, ...] = ()  # facts that the question only asked about
-    doubted: tuple[tuple[int, str], ...] = ()  # facts from earlier lines that this one may have ended
+    doubted: tuple[tuple[int, str], ...] = ()  # facts that may have ended
     repairs: tuple[str, ...] = ()
     continued: bool = False  # it builds on the line before
     missing: tuple[str, ...] = ()  # keys that the reply to it asked for

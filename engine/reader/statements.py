@@ -1,96 +1,17 @@
-"""Pieces to facts: negations, corrections, contradictions and impossible figures."""
+"""Pieces to facts: denials, corrections, contradictions and impossible figures."""
 
 from collections.abc import Collection
 from typing import Any
 
 from engine.model import ALLY, FOE, Fact, Rulebook, split_key
 from engine.reader.mentions import THIRD, other
+from engine.reader.negation import DENIED, TAKEN_AWAY, is_taken_back
 from engine.reader.owners import Owners
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 from engine.values import is_number
 from engine.wording import shown
 
 SCENE = 3
-DENIED, TAKEN_AWAY = "denied", "taken away"
-BETWEEN_NOT_AND_FACT = (*BEFORE_A_NOUN, "glue", "with", "in", "has", "be", "uses", "gets", "to", "allowed")
-
-
-def negations(row: Row, book: Rulebook, claimed: Collection[int]) -> dict[int, str]:
-    """The pieces that the line says are not so."""
-    negated: dict[int, str] = {}
-    for piece in row:
-        if piece.at in claimed or piece.fact:
-            continue
-        if piece.has("not", "loses"):
-            target = next((p for p in row.after(piece) if p.fact or p.option or not p.has(*BETWEEN_NOT_AND_FACT)), None)
-            if target and target.has("loses") and piece.has("not"):  # "hasn't lost his shield"
-                claimed = {*claimed, target.at}
-                continue
-            if (
-                target
-                and piece.has("loses")
-                and row.followed(piece, "indefinite")
-                and not (target.fact and target.fact.gear)
-            ):
-                continue  # "dropped a curse on them"
-            if (
-                piece.has("preposition")
-                and not row.followed(piece, "my", "his", "its")
-                and target
-                and target.fact
-                and target.fact.gear
-            ):
-                continue  # "what do I get out of chain?"
-            if target and target.has("it") and piece.has("loses"):
-                target = next((p for p in reversed(row[: piece.at]) if p.fact and p.fact.gear), None)
-            if target and target.named and row.followed(target, "bonus") and row.is_hearsay(piece):
-                continue  # "he says that I lose my Dex bonus" is the point in dispute
-            if target and "and" in book.lexicon.phrases[target.tokens[0].key].kinds:
-                continue  # "is losing and retreats"
-            while target and (piece.has("not") or _can_be_lost(target)):
-                negated[target.at] = DENIED if piece.has("not") and not _is_definite(row, piece) else TAKEN_AWAY
-                joiner = row.following(target)
-                listed = joiner and (
-                    joiner.has("or") or (joiner.has("and") and piece.has("loses") and target.fact and target.fact.gear)
-                )
-                target = row.following(joiner, *BEFORE_A_NOUN) if joiner and listed else None
-        befell = piece.has("loses") and row.preceded(piece, "be", "has", skipping=("glue",))  # "the shield got left"
-        if (befell or piece.has("gone", "switched_off")) and not (
-            piece.has("loses") and row.followed(piece, *BEFORE_A_NOUN)
-        ):
-            target = row.previous(piece, "be", "has", "glue", "change", "owner", "loses")
-            after = row.following(piece, "in", "to", "article")
-            if piece.has("gone") and after and after.fact and after.fact.action and not after.fact.gear:
-                continue  # "has gone full defense"
-            if target and (
-                target.option
-                or ((befell or piece.has("gone")) and _can_be_lost(target) and not (after and after.at in negated))
-            ):
-                negated[target.at] = TAKEN_AWAY
-    return negated
-
-
-def guesses(row: Row, core: Collection[Piece]) -> set[int]:
-    """ "Plate and shield. I wrote down AC 0": a figure that is only someone's answer to the question."""
-    if not any(piece.sets and piece.fact and piece.fact.introduces for piece in row):
-        return set()
-    stated = (piece for piece in row if piece.fact and piece.fact.states)
-    said = ("reported", "came_to") if any(piece.has("corrects") for piece in core) else ("reported",)
-    return {piece.at for piece in stated if row.preceded(piece, *said, skipping=("article", "be", "it", "he"))}
-
-
-def _is_definite(row: Row, piece: Piece) -> bool:
-    """ "Without the shield" takes away a shield that was mentioned; "no shield" contradicts it."""
-    return row.followed(piece, *BEFORE_A_NOUN, "uses", "with") or len(piece.tokens) > 1
-
-
-def _can_be_lost(piece: Piece) -> bool:
-    fact = piece.fact
-    return piece.has("thing") or bool(
-        fact
-        and not piece.is_noun
-        and (fact.gear or fact.action or piece.named or fact.type == "flag" or not fact.plain)
-    )
 
 
 class Statements:
@@ -111,6 +32,9 @@ class Statements:
             if piece.fact is None or piece.at in claimed:
                 continue
             side = owners.side_of(piece)
+            how = negated.get(piece.at, DENIED if piece.sets and piece.sets[0][1] is False else "")
+            if how and is_taken_back(row, piece, how):
+                self.problems.append(f'I cannot tell whether "{piece.text}" holds now. Ask again with only what is so.')
             pairs = piece.sets[:1] if piece.at in negated else piece.sets
             if piece.named and piece.at in negated:
                 self._deny(self._slot(side, piece.fact.name), piece.fact, None, piece, negated[piece.at])
@@ -135,6 +59,9 @@ class Statements:
         for piece in self.row.segment_of(word):
             if piece.fact and piece.fact.plus:
                 self.slots[owners.side_of(piece)].pop(piece.fact.plus, None)
+
+    def stated_by(self, pieces: Collection[int]) -> list[tuple[int, str]]:
+        return [place for place, piece in self._said.items() if piece.at in pieces and place[1] in self.slots[place[0]]]
 
     def told(self, slot: int, name: str) -> bool:
         """This line itself speaks of it."""

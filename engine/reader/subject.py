@@ -58,7 +58,8 @@ class Subject:
         told = any(piece.has("be", "has", "in", "with") for piece in self.row)
         # "And an ogre?" puts the ogre in the orc's place, and asks the same of the same attacker.
         is_new = alone and self.cast.of.get(self.mentions[0]) not in self.cast.earlier
-        stands_in = is_new and turned != last and any(creature.side == turned for creature in self.cast.earlier)
+        opposed = any(creature.side == turned and (creature.nouns or creature.names) for creature in self.cast.earlier)
+        stands_in = is_new and turned != last and opposed and any(key.startswith(FOE) for key in self.consulted)
         return last if turned is None or told or (stands_in and not self.mentions[0].owns) else turned
 
     def wearers(self) -> set[int]:

@@ -174,7 +174,7 @@ class Ties(dict[int, Tie]):
             or fact.action
             or fact.role
             or fact.plain
-            or piece.at - 1 not in self.mentions.at
+            or (self.row.previous(piece, "glue") or piece).at not in self.mentions.at
         ):
             return None
         is_verb = len(piece.tokens) == 1 and piece.tokens[0].text.endswith(("ed", "s"))

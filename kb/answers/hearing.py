@@ -109,9 +109,8 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
         return None
     reading = reading._replace(missing=ruling.missing)
     moved = any(change.amount for change in ruling.result.changes)
-    if ruling.value == 0 and type(ruling.value) is int and reading.story and not _has_bearing(book, reading):
-        # "+0" when nothing that was understood bears on it: the story words were the point of the question.
-        unread = (*unread, *(Unread(word, -1, -1) for word in reading.story))
+    if story := _story_that_mattered(reader, reading, ruling):
+        unread = (*unread, *(Unread(word, -1, -1) for word in story))
         base = base._replace(unread=tuple(word.text for word in unread))
     if unread:
         provisional = "" if isinstance(ruling.value, Unknown) else f"without that: {ruling.headline()}"
@@ -168,6 +167,21 @@ def _is_no_question(reader: Reader, reading: Reading, ruling: Ruling, has_unread
     head = reader.clause.head
     defining = head is not None and head.has("define") and not reading.known and not reading.continued
     return not described and (has_unread or (defining and bool(ruling.missing or (ruling.fact and ruling.fact.signed))))
+
+
+def _story_that_mattered(reader: Reader, reading: Reading, ruling: Ruling) -> tuple[str, ...]:
+    """When nothing that was understood makes a difference, the words let pass were the point of the question."""
+    if type(ruling.value) is not int:
+        return ()
+    if ruling.value == 0 and reading.story and not _has_bearing(reader.book, reading):
+        return reading.story
+    facts = reader.book.facts
+    stated = (
+        value for name, value in reading.slots[reading.subject].items() if facts[name].states == ruling.ask.question
+    )
+    if ruling.value in stated and not (reading.unread or reading.continued) and reader.row[-1].has("present"):
+        return tuple(piece.text for piece in reader.row if piece.is_unknown)  # "I am AC 15 and ... What is it now?"
+    return ()
 
 
 def _has_bearing(book: Rulebook, reading: Reading) -> bool:

@@ -1,0 +1,85 @@
+"""Facts that a line mentions without saying that they hold: only considered, or over and done, or put aside."""
+
+from collections.abc import Collection
+
+from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
+
+
+def only_considered(row: Row) -> set[int]:
+    """ "I thought about retreating, but ...", "if I had a shield I would use it, but ..."."""
+    found: set[int] = set()
+    for piece in row:
+        if piece.has("considered", "if") and (rest := _up_to_a_turn(row, piece)):
+            wished = any(other.has("would") and other.sentence == piece.sentence for other in row[: rest[-1].at])
+            if piece.has("considered") or wished:
+                found |= {other.at for other in rest if other.segment == piece.segment and not other.is_noun}
+    return found
+
+
+def guesses(row: Row, core: Collection[Piece]) -> set[int]:
+    """ "Plate and shield. I wrote down AC 0": a figure that is only someone's answer to the question."""
+    if not any(piece.sets and piece.fact and piece.fact.introduces for piece in row):
+        return set()
+    stated = (piece for piece in row if piece.fact and piece.fact.states)
+    said = ("reported", "came_to") if any(piece.has("corrects") for piece in core) else ("reported",)
+    return {piece.at for piece in stated if row.preceded(piece, *said, skipping=("article", "be", "it", "he"))}
+
+
+def in_doubt(row: Row) -> set[int]:
+    """The pieces whose facts may no longer hold."""
+    found: set[int] = set()
+    for piece in row:
+        if (
+            piece.has("past", "bygone")
+            and (rest := _up_to_a_turn(row, piece))
+            and _is_brought_up_to_date(row, rest[-1])
+        ):
+            found |= {other.at for other in row.segment_of(piece) if _is_told_of(other, piece)}
+        elif piece.fact and piece.fact.gear and _is_somewhere_else(row, piece):
+            listed = row.previous(piece, "and", *BEFORE_A_NOUN) if row.preceded(piece, "and") else None
+            found |= {piece.at, *([listed.at] if listed else [])}
+        elif piece.has("correction") and piece.at and _corrects_in_other_words(row, piece):
+            found.add(piece.at - 1)
+    return found
+
+
+def _up_to_a_turn(row: Row, piece: Piece) -> list[Piece]:
+    """From the piece to the "but" or "instead" that turns its sentence round; empty if none does."""
+    for other in row[piece.at + 1 : piece.at + 2 * Row.REACH]:
+        if other.sentence != piece.sentence:
+            break
+        if other.has("turn", "instead"):
+            return row[piece.at : other.at + 1]
+    return []
+
+
+def _is_brought_up_to_date(row: Row, turn: Piece) -> bool:
+    later = (piece for piece in row[turn.at : turn.at + 2 * Row.REACH] if piece.sentence == turn.sentence)
+    return any(piece.has("present", "moves") for piece in later)
+
+
+def _is_told_of(piece: Piece, time: Piece) -> bool:
+    """In "my dwarf killed a giant yesterday" the dwarf is still a dwarf."""
+    return piece.fact is not None and not (piece.is_noun and piece.at < time.at - 2) and not piece.fact.past
+
+
+def _is_somewhere_else(row: Row, gear: Piece) -> bool:
+    """ "My shield is in a heap by the door", "my sword was confiscated", "turned my shield into kindling"."""
+    if row.followed(gear, "to") and row.following(gear, "to") and row.preceded(gear, "my", "his"):
+        return row.followed(row[gear.at + 1], "unknown") and not row[gear.at + 1].has("at")
+    if not row.followed(gear, "be") or row.followed(gear, "gets"):
+        return False
+    head = row.previous(gear, "colour", "figure")
+    first = head if head and head.has("and") else None
+    owned = row.preceded(row[first.at - 1] if first and first.at else gear, "definite", skipping=("colour", "figure"))
+    said = row.following(gear, "be", "glue")
+    placed = said is not None and said.has("in", "at", "by") and not said.fact and row.followed(said, "article", "my")
+    return owned and said is not None and (placed or (said.is_unknown and row.preceded(said, "be")))
+
+
+def _corrects_in_other_words(row: Row, word: Piece) -> bool:
+    """ "We won initiative, wait, no, they did"."""
+    after = next((piece for piece in row[word.at + 1 : word.at + 4] if not piece.has("correction", "no")), None)
+    if after is None or not (row[word.at - 1].fact and after.has("it", "me", "he") and row.followed(after, "asks")):
+        return False
+    return not any(piece.fact or piece.figure for piece in row.after(after)[:2])
