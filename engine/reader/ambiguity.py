@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from engine.model import Fact
+from engine.model import DEFENDER, Fact
 from engine.reader.cast import Cast, Creature
 from engine.reader.mentions import THIRD, Mention
 from engine.reader.pieces import Piece
@@ -19,7 +19,7 @@ def ambiguity(
     """
     if not core:
         return ()
-    if any(fact.always and fact.values for fact in third) or any(
+    if any(fact.always and fact.role == DEFENDER for fact in third) or any(
         _is_a_third_party_asked_about(cast, mention, core) for mention in cast.mentions
     ):
         return ("I cannot tell who is fighting whom. Ask again with only the two who matter.",)

@@ -49,6 +49,11 @@ def is_governed(row: Row, piece: Piece) -> bool:
     return False
 
 
+def asks_of_another(row: Row) -> bool:
+    """ "Bo is on full attack. Can the wolf?": the deed was told of one creature, and is asked of another."""
+    return row[-1].is_noun and row.preceded(row[-1], "can", skipping=BEFORE_A_NOUN)
+
+
 def with_polarity(candidate: Candidate, row: Row, clause: Clause) -> Candidate:
     """ "I can't attack, right?" asks the opposite; "can't I attack?" does not."""
     ask, claimed = candidate.ask, set(candidate.claimed)

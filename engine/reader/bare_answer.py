@@ -19,10 +19,8 @@ def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     if len(said) != 1 or said[0].fact or previous.ask is None:
         return None
     if previous.missing and previous.doubted and said[0].has("yes", "no"):
-        kept = [dict(facts) for facts in previous.slots]
-        if said[0].has("no"):
-            del kept[previous.doubted[0][0]][previous.doubted[0][1]]
-        return previous._replace(slots=tuple(kept), doubted=previous.doubted[1:], missing=(), story=(), continued=True)
+        kept = previous.without(*previous.doubted[0], book) if said[0].has("no") else previous
+        return kept._replace(doubted=previous.doubted[1:], missing=(), story=(), continued=True)
     figure = said[0].figure if len(said[0].tokens) == 1 else None
     value: bool | int = figure.numbers[0] if figure else said[0].has("yes")
     if previous.missing:

@@ -155,6 +155,9 @@ class Cast:
             and not after.has("at", "to", "for")
         ):
             return leaning(mention.traits) > 0  # "the thief beside me"
+        others = (p for p in row[first.at :] if p.has("me") and p.sentence == first.sentence and not row.following(p))
+        if before is None and leaning(mention.traits) > 0 and any(row.preceded(me, "not") for me in others):
+            return True  # "the archer has the high ground, not me"
         ours = any(piece.has("our") for piece in row[max(first.at - 3, 0) : first.at + 1])
         friend = first.has("name") and not first.saved and before is None and not row.followed(mention.last, "strikes")
         selves = (

@@ -32,9 +32,13 @@ def counts(row: Row, core: list[Piece], figures: list[Asked], book: Rulebook) ->
             yield Candidate(Ask(COUNTS, question, positive, claim=claim), core, claimed | words, things[:1], True)
         return
     chosen = _things_counted(row, core, verb, bool(nouns or claims), book)
+    cause = [p for p in core if p.at < verb.at and factors_of(p, book) and not p.is_noun] if verb.has("worsens") else []
+    if worsens := bool(cause) and not nouns and chosen[:1] != [row.following(verb, "glue", *BEFORE_A_NOUN)]:
+        chosen, positive = cause[-1:], not positive  # "does the wind hurt my shot at 60 ft?" is about the wind
     if not chosen or (verb.has("stacks") and len(chosen) < 2 and not figures):
         return
     direction = 0 if verb.has("stacks") else sum({1 if piece.has("bonus") else -1 for piece in nouns})
+    direction = -1 if worsens else direction
     others = tuple(factors_of(piece, book)[0] for piece in chosen[1:])
     for factor in factors_of(chosen[0], book):
         for question, words in _quantities_meant(row, core, figures, book.factors[factor].quantities, book):

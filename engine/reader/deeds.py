@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from engine.ask import COUNTS, MAY_DO, NEEDS, Ask
 from engine.model import MAY, Rulebook
-from engine.reader.asks import Candidate
+from engine.reader.asks import Candidate, asks_of_another
 from engine.reader.owners import Owners
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 from engine.reader.statements import SCENE, Statements
@@ -23,6 +23,9 @@ def aimed(candidate: Candidate, owners: Owners, said: Statements, negated: Colle
     if ask.form == COUNTS:
         return ask
     deeds = dict.fromkeys(piece.fact.name for piece in candidate.focus if piece.fact and piece.at not in negated)
+    for piece in candidate.focus if asks_of_another(owners.row) else ():
+        if piece.sets and piece.fact and piece.fact.name in deeds and not piece.fact.scene:
+            said.slots[owners.subject].setdefault(piece.fact.name, piece.sets[0][1])
     own = (piece for piece in asking if piece.at not in candidate.claimed)
     mentioned = {p.fact.name: p.fact for p in own if p.fact and (p.fact.scene or owners.side_of(p) == owners.subject)}
     # Doing something else as well needs its own permission, unless the deeds' rules already weigh it.

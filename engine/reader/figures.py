@@ -14,7 +14,7 @@ def settle_figures(row: Row, book: Rulebook) -> None:
     for piece in row:
         if piece.has("figure") and row.following(piece, "glue") is None:
             _join_to_its_subject(row, piece, book)
-        if piece.has("figure") and row.following(piece) is None:
+        if piece.has("figure") and (row.following(piece) is None or row.followed(piece, "with")):
             _correct_the_last(row, piece)
     _join_the_only_pair(row, book)
     _mark_ordinal(row, book)

@@ -30,6 +30,8 @@ def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[s
         near = [piece for piece in exact if clause.core and piece.sentence == clause.core[0].sentence]
         exact = [piece for piece in exact if piece in clause.core] or near or exact
         if not any(row.preceded(piece, "and", "versus", skipping=("in",)) for piece in exact[1:]):
+            turns = [piece.at for piece in row[exact[0].at : exact[-1].at] if piece.has("turn")]
+            exact = exact[-1:] if turns and row.preceded(exact[-1], "be") else exact  # "it was 1e, but this is 2e"
             exact = [piece for piece in exact if not row.preceded(piece, "from")][:1] or exact[:1]  # "from 1e to 2e"
     return list(dict.fromkeys(piece.rulesets[0] for piece in exact))
 

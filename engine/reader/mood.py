@@ -12,7 +12,7 @@ def only_considered(row: Row) -> set[int]:
         if piece.has("considered", "if") and (rest := _up_to_a_turn(row, piece)):
             wished = any(other.has("would") and other.sentence == piece.sentence for other in row[: rest[-1].at])
             if piece.has("considered") or wished:
-                found |= {other.at for other in rest if other.segment == piece.segment and not other.is_noun}
+                found |= {p.at for p in rest if p.segment == piece.segment and not _is_of_a_creature(row, p)}
     return found
 
 
@@ -38,9 +38,25 @@ def in_doubt(row: Row) -> set[int]:
         elif piece.fact and piece.fact.gear and _is_somewhere_else(row, piece):
             listed = row.previous(piece, "and", *BEFORE_A_NOUN) if row.preceded(piece, "and") else None
             found |= {piece.at, *([listed.at] if listed else [])}
+        elif piece.has("not") and _is_left_hanging(row, piece):
+            found.update([other.at for other in row[piece.at : piece.at + Row.REACH] if other.fact][:1])
         elif piece.has("correction") and piece.at and _corrects_in_other_words(row, piece):
             found.add(piece.at - 1)
     return found
+
+
+def _is_of_a_creature(row: Row, piece: Piece) -> bool:
+    """The cultist whom I nearly shot is prone all the same."""
+    following = row.following(piece)
+    return piece.is_noun or (row.preceded(piece, "article") and following is not None and following.is_noun)
+
+
+def _is_left_hanging(row: Row, negation: Piece) -> bool:
+    """ "I am not, whatever the map shows, prone"."""
+    if row.following(negation, "has", "be") is not None:
+        return False
+    beyond = next((piece for piece in row[negation.at : negation.at + 4] if piece.segment != negation.segment), None)
+    return beyond is not None and beyond.opener == "," and beyond.is_unknown and row.preceded(negation, "be", "asks")
 
 
 def _up_to_a_turn(row: Row, piece: Piece) -> list[Piece]:

@@ -44,16 +44,19 @@ def _titles(row: Row, shouted: bool) -> list[Piece]:
             run = list(takewhile(lambda other: other.fact or other.has(*IN_A_TITLE), row.before(piece)))
             if any(other.has("unknown", "stranger") for other in run):
                 found += [*(other for other in run if not other.fact or other.tokens[0].capital), piece]
-        elif (
-            piece.has("with")
-            and (piece.has("uses") or row.followed(piece, "indefinite"))
-            and not (piece.fact or shouted)
-        ):
+        elif _may_introduce_a_title(row, piece) and not shouted:
             words = dropwhile(lambda other: other.has("article", *POSSESSIVES), row.after(piece))
             run = list(takewhile(lambda other: other.tokens[0].capital and not other.has("me"), words))
             if len(run) > 1 and not run[-1].has("owner") and any(other.has("unknown", "owner") for other in run):
                 found += run
     return [piece for piece in found if not piece.has("owner")]
+
+
+def _may_introduce_a_title(row: Row, word: Piece) -> bool:
+    """ "Use ...", "with a ...", "doing a ..."; but "with Sir Gil" is a companion."""
+    if word.fact or not word.has("with", "glue"):
+        return False
+    return (word.has("with") and word.has("uses")) or row.followed(word, "indefinite")
 
 
 def _is_name(row: Row, piece: Piece, english: English, shouted: bool) -> bool:
@@ -197,9 +200,10 @@ def _is_a_creature(row: Row, piece: Piece) -> bool:
 
 def _is_spoken_of_as_one(row: Row, piece: Piece) -> bool:
     """ "A wrecker who ...", "does the corsair get ...", "a boarder in ring mail"."""
-    if not row.preceded(piece, "article", skipping=("colour",)) or piece is row[-1]:
+    opening = next((other for other in row.before(piece) if not (other.has("colour") or other.figure)), None)
+    if not (opening and opening.has("article")) or piece is row[-1]:
         return False
-    lead, following = row.previous(piece, "article", "colour"), row[piece.at + 1]
+    lead, following = row.previous(opening), row[piece.at + 1]
     if following.has("who"):
         return True
     if lead and lead.has("asks", "define", "how_many") and not lead.has("be"):
@@ -224,6 +228,8 @@ def _is_half_a_noun(row: Row, piece: Piece) -> bool:
 
 def _is_stranger(row: Row, piece: Piece) -> bool:
     """A noun that strikes or is struck."""
+    if piece.text.endswith("ing") and not piece.text.endswith("ling"):
+        return False  # "the remaining blow"
     before = row.before(piece)[:5]
     while before and (before[0].has("colour", "unknown") or _is_state(before[0])):
         before.pop(0)

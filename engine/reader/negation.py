@@ -35,6 +35,8 @@ def _takes_nothing(row: Row, word: Piece, target: Piece, book: Rulebook) -> bool
         return True  # "dropped a curse on them"
     if word.has("preposition") and is_gear and not row.followed(word, "my", "his", "its"):
         return True  # "what do I get out of chain?"
+    if word.has("completes") and not target.tokens[0].text.endswith("ing"):
+        return True  # "finished climbing", but "finished both rounds"
     if target.named and row.followed(target, "bonus") and row.is_hearsay(word):
         return True  # "he says that I lose my Dex bonus" is the point in dispute
     return "and" in book.lexicon.phrases[target.tokens[0].key].kinds  # "is losing and retreats"
@@ -62,6 +64,8 @@ def _before(row: Row, word: Piece, negated: Collection[int]) -> Piece | None:
     after = row.following(word, "in", "to", "article")
     if target is None or (word.has("gone") and after and after.fact and after.fact.action and not after.fact.gear):
         return None  # "has gone full defense"
+    if target.sets and target.sets[0][1] is False:
+        return None  # "the torch is unlit, in his pack"
     lost = (befell or word.has("gone")) and _can_be_lost(target) and not (after and after.at in negated)
     return target if target.option or lost else None
 
@@ -74,7 +78,7 @@ def is_taken_back(row: Row, piece: Piece, how: str) -> bool:
     if any(p.at < piece.at - 2 and p.has("not") and row[p.at + 1].has("reported", "while") for p in sentence):
         return True
     later = (other for other in sentence if other.at > piece.at and other.has("dummy", "part"))
-    held = any(row.preceded(other, "has", "with", skipping=("indefinite", "glue")) for other in later)
+    held = any(row.preceded(other, "has", "with", "indefinite", skipping=("glue", "colour")) for other in later)
     return how == TAKEN_AWAY and bool(piece.fact and piece.fact.gear) and held
 
 

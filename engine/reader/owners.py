@@ -81,6 +81,8 @@ class Owners:
             return self._playing(fixed.role, piece)
         if (blow := self.blows.get(piece.at)) and (blow.aimed or how != FIRM):
             return self._striker(blow)
+        if (blow := self._dealt_with(piece)) and side != THIRD:
+            return self._striker(blow)
         if how == FIRM or side == THIRD:
             return side
         if how == OPPOSED:
@@ -94,6 +96,14 @@ class Owners:
         if self.is_duel:  # each strikes the other, so a weapon or an AC tells nothing about whose it is
             return self._last_named(piece) if how == LOOSE else side
         return {LISTED: self._listed, TRAILING: self._trailing, LOOSE: self._loose}[how](piece, side)
+
+    def _dealt_with(self, weapon: Piece) -> Blow | None:
+        """In "I am shot at with a bow", the bow is not mine."""
+        link = self.row.previous(weapon, "indefinite") if leaning(weapon) == ATTACKER else None
+        blow = self.blows.get(link.at - 1) if link and link.has("with") else None
+        return (
+            blow if blow and blow.aimed and self.row.preceded(blow.piece, "be") and blow.piece.has("struck") else None
+        )
 
     def _listed(self, piece: Piece, side: int) -> int:
         role, leans = piece.fact.role if piece.fact else "", leaning(piece)

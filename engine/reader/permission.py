@@ -12,6 +12,9 @@ def may(row: Row, clause: Clause, bare: bool = False) -> Candidate | None:
     if not clause.core or not (verbs or bare):
         return None
     core = _reach(row, clause.core)
+    later = [piece for piece in row[core[-1].at + 1 :] if piece.sentence == core[-1].sentence]
+    if later and later[0].has("correction") and any(piece.fact and piece.fact.action for piece in later):
+        return None  # "can I move and cast, sorry, move and shoot?"
     done = (piece for piece in core if not (piece.sets and piece.sets[0][1] is False))  # not "forgets the spell"
     actions = [piece for piece in done if piece.fact and piece.fact.action]
     deeds = [piece for piece in actions if _is_deed(row, piece)]

@@ -119,7 +119,10 @@ class Reader:
             supposed=tuple(key for piece in candidate.focus for key, _ in piece.sets) or earlier.supposed * inherited,
             repairs=tuple(self.scanned.repairs),
             continued=previous is not None,
-            doubted=(*said.stated_by(in_doubt(row)), *(doubted(row, book, previous, said) if previous else ())),
+            doubted=(
+                *said.stated_by(in_doubt(row) | said.secondhand),
+                *(doubted(row, book, previous, said) if previous else ()),
+            ),
         )
         if inherited and not (reading.unread or reading.doubted or extras.stated):
             return reading._replace(unread=tuple(unheard(row, book, earlier, reading, keys)))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from engine.ask import Ask
-from engine.model import ALLY, FOE, SELF, Extra, Situation
+from engine.model import ALLY, FOE, SELF, Extra, Rulebook, Situation
 from engine.reader.cast import Known
 from engine.reader.extras import Stated
 from engine.reader.mentions import OURS, THIRD, other
@@ -39,6 +39,13 @@ class Reading(NamedTuple):
 
     def key(self, slot: int, name: str) -> str:
         return {self.subject: SELF, other(self.subject): FOE, THIRD: ALLY, SCENE: SELF}[slot] + name
+
+    def without(self, slot: int, name: str, book: Rulebook) -> "Reading":
+        """With a weapon gone, the second one is the first."""
+        facts = {other: value for other, value in self.slots[slot].items() if other != name}
+        if (second := book.facts[name].second) in facts:
+            facts[name] = facts.pop(second)
+        return self._replace(slots=(*self.slots[:slot], facts, *self.slots[slot + 1 :]))
 
     def tags(self) -> list[str]:
         """Its figures as a cue names them, so that "does he hit now?" still has its roll."""

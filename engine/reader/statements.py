@@ -21,6 +21,7 @@ class Statements:
         self.slots = slots
         self.problems: list[str] = []
         self.wanted: list[tuple[int, str]] = []  # named without a value
+        self.secondhand: set[int] = set()  # pieces that set the scene as a third party finds it
         self._said: dict[tuple[int, str], Piece] = {}
         self._denied: dict[tuple[int, str], Piece] = {}
 
@@ -35,6 +36,8 @@ class Statements:
             how = negated.get(piece.at, DENIED if piece.sets and piece.sets[0][1] is False else "")
             if how and is_taken_back(row, piece, how):
                 self.problems.append(f'I cannot tell whether "{piece.text}" holds now. Ask again with only what is so.')
+            if side == THIRD and piece.fact.scene and piece.fact.fleeting:
+                self.secondhand.add(piece.at)
             pairs = piece.sets[:1] if piece.at in negated else piece.sets
             if piece.named and piece.at in negated:
                 self._deny(self._slot(side, piece.fact.name), piece.fact, None, piece, negated[piece.at])
@@ -43,7 +46,7 @@ class Statements:
             if piece.named and row.preceded(piece, "next") and is_number(held.get(piece.fact.name)):
                 held[piece.fact.name] += 1
             elif piece.named:
-                if piece.fact.values and row.preceded(piece, "another", skipping=("colour",)):
+                if piece.fact.values and row.preceded(piece, "another", "change", skipping=("colour",)):
                     old = held.pop(piece.fact.name, None)  # "some other armor"
                     held |= {piece.fact.past: old} if old and piece.fact.past else {}
                 self.wanted.append((self._slot(side, piece.fact.name), piece.fact.name))
@@ -104,6 +107,8 @@ class Statements:
             proposed = proposed and not any(p.has("correction") or p.is_noun for p in between)
             if fact.past and (proposed or any(p.has("change") for p in (*self.row.before(earlier), *between))):
                 facts[fact.past] = old
+            elif fact.scene and fact.type == "flag" and any(p.is_noun or p.has("he") for p in between[:-3]):
+                self._contradiction(fact, old, value)  # "I can see him, but he can't see me": it is said of two
             elif self._is_corrected(earlier, piece) and not (fact.past and any(p.is_noun for p in between[:-3])):
                 pass
             elif fact.second:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from engine.ask import COUNTS, MAY_DO, NEEDS
 from engine.model import ATTACKER, DEFENDER, FOE
-from engine.reader.asks import Candidate
+from engine.reader.asks import Candidate, asks_of_another
 from engine.reader.blows import Blow
 from engine.reader.cast import Cast
 from engine.reader.mentions import OURS, THEIRS, THIRD, Mention, other
@@ -90,6 +90,8 @@ class Subject:
         candidate, form = self.candidate, self.candidate.ask.form
         focus = self.ties.get(candidate.focus[0].at) if candidate.focus else None
         if focus and form in (MAY_DO, NEEDS):
+            if self.speakers and asks_of_another(self.row):
+                return self.speakers[-1].side
             if self.speakers and focus.how != FIRM:
                 return self.speakers[0].side
             if focus.how != TRAILING and focus.side is not None:
@@ -101,7 +103,14 @@ class Subject:
         if not candidate.yes_no:
             return None
         passive = next((blow for blow in self.asked_blows if blow.piece.has("struck")), None)
-        if passive and passive.attacker is not None and focus and self.role == ATTACKER and not candidate.of_foe:
+        by_whom = any(mention.verb and mention.verb.has("by") for mention in self.mentions)
+        if (
+            passive
+            and passive.attacker is not None
+            and (focus or by_whom)
+            and self.role == ATTACKER
+            and not candidate.of_foe
+        ):
             return passive.attacker  # "am I hit?"
         return self.speakers[0].side if self.speakers and form != COUNTS else None
 

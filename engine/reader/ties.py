@@ -72,9 +72,10 @@ class Ties(dict[int, Tie]):
     def _arrive(self, piece: Piece, mention: Mention | None) -> None:
         if mention and mention.owns and not self.owns_question(mention):
             self.held = Tie(FIRM, mention.side)
-            if mention.verb is None and mention.first.is_noun and self.row.previous(mention.first, "article") is None:
+            opens = mention.verb is None and self.row.previous(mention.first, "article") is None
+            if (opens and mention.first.is_noun) or self._opens_a_clause(mention):
                 self.tie = self.actor = self.held
-        elif self.interrupted and piece.has("has", "be", "wears") and self.row.preceded(piece, "strikes", "versus"):
+        elif self.interrupted and piece.has("has", "be", "wears") and self._ends_a_relative_clause(piece):
             self.tie, self.interrupted = self.interrupted, None
         elif mention and not self.is_aside(mention):
             if piece.has("subject_only", "he") and self.row.previous(piece) and self.row[piece.at - 1].is_noun:
@@ -90,6 +91,19 @@ class Ties(dict[int, Tie]):
                 self.row.followed(piece, "be", "has", "uses", "unknown") or self._deed_follows(piece)
             ):
                 self.tie = self.actor
+
+    def _opens_a_clause(self, owner: Mention) -> bool:
+        """ "... and their side is on active defense"."""
+        lead = self.row.previous(owner.first)
+        verb = next((p for p in self.row.after(owner.last)[1:3] if not p.has("glue") or p.has("uses")), None)
+        return (
+            (lead is None or lead.has("and", "clause", "while")) and verb is not None and verb.has("be", "has", "uses")
+        )
+
+    def _ends_a_relative_clause(self, verb: Piece) -> bool:
+        """ "The orc I'm hitting has ...", "the goblin I tripped is ..."."""
+        last = self.row.previous(verb)
+        return last is not None and (last.has("strikes", "versus") or last.text.endswith("ed"))
 
     def _deed_follows(self, piece: Piece) -> bool:
         following = self.row.following(piece, "glue", "and")
@@ -144,6 +158,13 @@ class Ties(dict[int, Tie]):
             mention = mention or self.mentions.at.get(piece.at - 1)
         if owner := mention or self._cast_upon(piece) or self._done_to(piece):
             return Tie(FIRM, owner.side)
+        if (
+            self.interrupted
+            and piece.text.endswith("ed")
+            and piece.at not in self.blows
+            and piece.at - 1 in self.mentions.at
+        ):
+            return self.interrupted  # "the goblin I tripped"
         if piece.possessive == "my":
             return Tie(FIRM, OURS)
         noun = self._noun_after(piece)
@@ -159,7 +180,8 @@ class Ties(dict[int, Tie]):
     def _noun_after(self, piece: Piece) -> Mention | None:
         for following in self.row.after(piece):
             if following.at in self.mentions.at and (following.is_noun or piece.has("count")):
-                return self.mentions.at[following.at]
+                opens = self.mentions.book.lexicon.phrases[following.tokens[0].key].kinds  # as "the guard" does
+                return None if "article" in opens else self.mentions.at[following.at]
             passes = following.fact or following.has("colour") or (following.has("of") and piece.has("count"))
             if following.has("strikes") or not passes:
                 break
