@@ -68,12 +68,7 @@ class _Total:
         """A live rule's figure. If that is unknown, the rule becomes undecided."""
         if outcome.amount is None and outcome.state == APPLIED:
             formula = outcome.rule.formula
-            if formula[0] == "const":
-                amount = formula[1]
-            else:
-                scope = self.evaluator.scope(self.side, outcome.uses)
-                scope.so_far = self.value
-                amount = self.evaluator.formula(outcome.rule, formula, scope)
+            amount = formula[1] if formula[0] == "const" else self.evaluator.amount(outcome, self.side, self.value)
             if isinstance(amount, Unknown):
                 outcome.state, outcome.doubt = UNDECIDED, amount
             elif not _suits(self.fact, outcome.rule.effect, amount):

@@ -16,21 +16,22 @@ class Candidates:
     def __init__(self, book: Rulebook, side: str, rules: Sequence[Rule]) -> None:
         self.rules = rules
         self.outcomes: list[Outcome] = []  # as they are while nothing wakes them
-        self._always: set[int] = set()
+        self._always: list[int] = []
         self._woken_by: dict[str, list[int]] = {}
         for at, rule in enumerate(rules):
             scope = _NothingStated(book, side)
             self.outcomes.append(outcome := Outcome(rule))
             if failed := _failing_part(rule, scope):
-                outcome.state, outcome.failed, outcome.turns_on = NOT_MET, failed, []
+                outcome.state, outcome.failed = NOT_MET, failed
                 for key in scope.read:
                     self._woken_by.setdefault(key, []).append(at)
             else:
-                self._always.add(at)
+                self._always.append(at)
 
     def awake(self, mentioned: Iterable[str]) -> list[int]:
         """The places of those that have to be tried when these keys are stated."""
-        return sorted(self._always.union(*filter(None, map(self._woken_by.get, mentioned))))
+        woken = self._woken_by.keys() & mentioned
+        return sorted(set(self._always).union(*map(self._woken_by.__getitem__, woken))) if woken else self._always
 
 
 def candidates(book: Rulebook, side: str, name: str) -> Candidates:

@@ -12,6 +12,7 @@ from engine.values import Expr, Unknown, Value
 
 MOST_RULES_TRIED = 50_000  # in one question; a pack cannot make the program hang
 DEEPEST_QUANTITY = 20
+SO_FAR = "value"  # what a formula calls the total before its own rule
 STATED = "stated"  # the id of a modifier that the question itself gives
 
 
@@ -129,8 +130,8 @@ class Evaluator:
         chosen = self.situation.options
         return chosen.get(name, chosen.get(option.part_of, option.on))
 
-    def scope(self, side: str = SELF, uses: list[Result] | None = None) -> "CreatureScope":
-        return CreatureScope(self, side, [] if uses is None else uses)
+    def scope(self, side: str = SELF) -> "CreatureScope":
+        return CreatureScope(self, side, [])
 
     def _work_out(self, side: str, name: str, fact: Fact | None) -> Result:
         key = side + name
@@ -156,9 +157,9 @@ class Evaluator:
         key = side + name
         scope = CreatureScope(self, side, [])
         if self._varies and key in self._contests:
-            again = [o.rule for o in self._contests[key] if o.turns_on is None or self._varies in o.turns_on]
+            again = [o for o in self._contests[key] if o.failed is None or self._varies in o.turns_on]
             self._count(len(again), name)
-            every = tried = [self._condition(rule, scope) for rule in again]
+            every = tried = [self._again(outcome, scope) for outcome in again]
         else:
             known, stated = candidates(self.book, side, name), self._stated(key) if self.situation.extras else ()
             self._count(len(known.rules) + len(stated), name)
@@ -170,13 +171,21 @@ class Evaluator:
                 every.append(outcome := self._condition(rule, scope))
                 tried.append(outcome)
         outcomes = tuple(every)
-        live = {outcome.rule.id: outcome for outcome in tried if outcome.state != NOT_MET}
-        settled: set[str] = set()
-        for outcome in live.values() if len(live) > 1 else ():
-            self._override(outcome, live, settled)
+        live = {outcome.rule.id: outcome for outcome in tried if outcome.state != NOT_MET} if len(tried) > 1 else {}
+        if len(live) > 1:
+            settled: set[str] = set()
+            for outcome in live.values():
+                self._override(outcome, live, settled)
         if not self._varies:
             self._contests[key] = outcomes
         return outcomes
+
+    def amount(self, outcome: Outcome, side: str, so_far: Any) -> Any:
+        scope, before = CreatureScope(self, side, outcome.uses), len(self._met)
+        scope.so_far = so_far
+        amount = self.formula(outcome.rule, outcome.rule.formula, scope)
+        outcome.held, outcome.turns_on = not isinstance(amount, Unknown), [*outcome.turns_on, *self._met[before:]]
+        return amount
 
     def formula(self, rule: Rule, node: Expr, scope: Scope) -> Any:
         try:
@@ -197,6 +206,14 @@ class Evaluator:
             if extra.key == key
         )  # fmt: skip
 
+    def _again(self, earlier: Outcome, scope: "CreatureScope") -> Outcome:
+        """In a variation, a rule that held and did not turn on the change holds still, with the same figure."""
+        if not earlier.held or self._varies in earlier.turns_on or SO_FAR in earlier.turns_on:
+            return self._condition(earlier.rule, scope)
+        outcome = Outcome(earlier.rule)
+        outcome.amount, outcome.uses = earlier.amount, earlier.uses.copy()
+        return outcome
+
     def _condition(self, rule: Rule, scope: "CreatureScope") -> Outcome:
         outcome, before = Outcome(rule), len(self._met)
         if rule.option:
@@ -213,10 +230,10 @@ class Evaluator:
                     outcome.state, outcome.doubt = UNDECIDED, outcome.doubt | holds
                 elif not holds:
                     outcome.state, outcome.failed, outcome.doubt = NOT_MET, part, None
-                    outcome.turns_on = self._met[before:]
                     break
         except ArithmeticFault as error:
             raise fault_in(rule, error) from error
+        outcome.held, outcome.turns_on = outcome.state == APPLIED, self._met[before:]
         return outcome
 
     def _override(self, outcome: Outcome, live: Mapping[str, Outcome], settled: set[str]) -> None:
@@ -255,7 +272,7 @@ class CreatureScope(Scope):
         self.bare = evaluator.bare
         self.side = side
         self.uses = uses
-        self.so_far: Any = None  # what a formula calls `value`
+        self.so_far: Any = None
 
     def key(self, role: str, name: str) -> str:
         return self.evaluator.book.key(self.side, role, name)
@@ -264,7 +281,8 @@ class CreatureScope(Scope):
         key = (seen_from(self.side, role) if role else self.side) + name
         if key in self.bare:
             return self.bare[key]
-        if name == "value":
+        if name == SO_FAR:
+            self.evaluator.tally.met.append(SO_FAR)
             return Unknown() if self.so_far is None else self.so_far
         result = self.evaluator.result(key)
         if result.outcomes:

@@ -96,6 +96,7 @@ class Lexicon(NamedTuple):
     cues: Sequence[Cue]
     spellings: Mapping[str, tuple[str, ...]]
     skippable: frozenset[str]  # articles and possessives, which may stand inside any phrase
-    words: Mapping[str, str]  # every known stem -> a spelling of it
+    stems: frozenset[str]  # of every known word
+    by_length: Sequence[tuple[str, ...]]  # the known spellings of each length, for mending slips
     game_words: frozenset[str]  # those with which a ruleset's name can begin
     suggestions: tuple[str, ...]  # readable phrases, for completion

@@ -1,6 +1,6 @@
 """The record of a calculation. It is the calculation: nothing is explained afterwards by other code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engine.model import Rule
@@ -12,7 +12,7 @@ APPLIED, NOT_MET, REPLACED, CANCELLED, UNDECIDED = "applied", "not_met", "replac
 class Outcome:
     """What became of one candidate rule."""
 
-    __slots__ = ("amount", "by", "doubt", "failed", "rule", "state", "turns_on", "uses")
+    __slots__ = ("amount", "by", "doubt", "failed", "held", "rule", "state", "turns_on", "uses")
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
@@ -20,7 +20,8 @@ class Outcome:
         self.amount: Any = None  # its formula's value, once it is known to be live
         self.by: Rule | None = None  # the rule that replaced or cancelled it
         self.failed: Expr | None = None  # the part of its condition that was false
-        self.turns_on: list[str] | None = None  # if its condition failed, the assumable keys and options behind that
+        self.held = False  # its condition was true and its formula known, whatever then overrode it
+        self.turns_on: Sequence[str] = ()  # the assumable keys and the options that those consulted
         self.doubt: Unknown | None = None
         self.uses: list[Result] = []  # other quantities that it drew on
 

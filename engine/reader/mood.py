@@ -29,6 +29,8 @@ def in_doubt(row: Row) -> set[int]:
     """The pieces whose facts may no longer hold."""
     found: set[int] = set()
     for piece in row:
+        if not (piece.fact or piece.has("past", "bygone", "not", "correction")):
+            continue
         if (
             piece.has("past", "bygone")
             and (rest := _up_to_a_turn(row, piece))

@@ -79,19 +79,10 @@ class Reader:
         consulted = _names_in(keys)
         owners = Owners(book, cast, candidate, inherited, keys)
         extras = read_extras(row, book, owners, claimed, candidate.ask.question)
-        said = Statements(
-            book, self._with_saved(carried_facts(row, book, earlier, cast, candidate, inherited), cast, earlier)
-        )
-        said.read(
-            row,
-            owners,
-            (claimed - self._telling(candidate, consulted))
-            | extras.silenced
-            | guesses(row, candidate.core)
-            | cast.fallen
-            | only_considered(row),
-            negated,
-        )
+        carried = carried_facts(row, book, previous, cast, candidate, inherited) if previous else [{}, {}, {}, {}]
+        said = Statements(book, self._with_saved(carried, cast, earlier))
+        unsaid = {*extras.silenced, *guesses(row, candidate.core), *cast.fallen, *only_considered(row)}
+        said.read(row, owners, (claimed - self._telling(candidate, consulted)) | unsaid, negated)
         if (scrum := book.features.get("reader", {}).get("friend_engaged")) and cast.friend_is_engaged:
             said.slots[SCENE].setdefault(scrum, True)
         audit = Audit(
@@ -106,7 +97,10 @@ class Reader:
             subject=owners.subject,
             extras=(*(e for e in earlier.extras if (e.side, e.quantity, e.label) not in restated), *extras.stated),
             options={**earlier.options, **{p.option: (p.at in negated) == p.has("off") for p in row if p.option}},
-            unread=(*audit.unread(), *(() if extras.stated else carried_unread(row, earlier, negated))),
+            unread=(
+                *audit.unread(),
+                *(carried_unread(row, previous, negated) if previous and not extras.stated else ()),
+            ),
             problems=(
                 *said.problems,
                 *extras.problems,

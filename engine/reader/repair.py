@@ -1,6 +1,7 @@
 """Mending typing slips and clipped phrases. An everyday word is never turned into another."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from engine.lexicon import NOTHING, Lexicon, Phrase
 from engine.reader.match import find
@@ -20,7 +21,7 @@ def repaired(
     changes: list[str] = []
     tries = 0
     for at, token in enumerate(tokens):
-        if token.key in lexicon.words or len(token.text) <= 2 or not token.text.isalpha():
+        if token.key in lexicon.stems or len(token.text) <= 2 or not token.text.isalpha():
             mended.append(token)
             continue
         if verb := _plain_verb(token.text, lexicon):
@@ -86,14 +87,14 @@ def _mend(
 
 def _candidates(word: str, lexicon: Lexicon) -> Iterator[tuple[int, str]]:
     for cut in range(2, len(word) - 1):
-        if stem(word[:cut]) in lexicon.words and (stem(word[cut:]) in lexicon.words or word[cut:] in lexicon.spellings):
+        if stem(word[:cut]) in lexicon.stems and (stem(word[cut:]) in lexicon.stems or word[cut:] in lexicon.spellings):
             yield 0, f"{word[:cut]} {word[cut:]}"
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    known = [*lexicon.words.values(), *lexicon.spellings]
     most = 2 if len(word) >= TWO_SLIPS_FROM else 1
     for typed in dict.fromkeys((word, stem(word))):
+        known = list(chain.from_iterable(lexicon.by_length[max(len(typed) - most, 0) : len(typed) + most + 1]))
         for text, slips, _ in process.extract(typed, known, scorer=OSA.distance, score_cutoff=most, limit=8):
             if text[0] == word[0] or (slips == 1 and len(word) > SHORTEST_ALONE + 1) or text[:2] == word[1::-1]:
                 yield int(slips), text

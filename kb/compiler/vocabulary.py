@@ -20,6 +20,7 @@ from kb.toml_values import flattened
 MOST_PHRASES_IN_ALL = 300_000
 MOST_SENSES = 30
 LONGEST_PHRASE = 12  # words
+LONGEST_MENDED = 30  # letters
 FIRST_FIGURE: Expr = ("name", "", "n1")
 FIGURE_NAMES = ("n1", "n2", "n3", "n4")
 
@@ -56,13 +57,15 @@ class Vocabulary:
             unruled = " " in phrase and all(sense.kind in ("thing", "stranger") for sense in senses)
             if unruled and any(sense.sets for word in phrase.split() for sense in self._unless_a_blow(word)):
                 del self.phrases[phrase]
+        spelt = (*self.words.values(), *self.spellings)
         games = (phrase for phrase, senses in self.phrases.items() if any(sense.kind == "ruleset" for sense in senses))
         return Lexicon(
             phrase_tree(self.phrases, self.cues, list(self.groups), self.declared.facts),
             Packed(self.cues),
             self.spellings,
             self.skippable,
-            self.words,
+            frozenset(self.words),
+            Packed(tuple(word for word in spelt if len(word) == length) for length in range(LONGEST_MENDED)),
             frozenset(phrase.split()[0] for phrase in games),
             tuple(sorted(self.suggestions)),
         )
