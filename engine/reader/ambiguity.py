@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from engine.model import DEFENDER, Fact
-from engine.reader.cast import Cast, Creature
+from engine.reader.cast import Cast
+from engine.reader.creatures import Creature
 from engine.reader.mentions import THIRD, Mention
 from engine.reader.pieces import Piece
 
@@ -19,9 +20,8 @@ def ambiguity(
     """
     if not core:
         return ()
-    if any(fact.always and fact.role == DEFENDER for fact in third) or any(
-        _is_a_third_party_asked_about(cast, mention, core) for mention in cast.mentions
-    ):
+    attacked = any(fact.always and fact.role == DEFENDER for fact in third)
+    if attacked or any(_owns_the_question(cast, mention, core) for mention in cast.mentions if mention.side == THIRD):
         return ("I cannot tell who is fighting whom. Ask again with only the two who matter.",)
     named = [creature for creature in cast.creatures if creature.mentions and _is_an_individual(creature.mentions[0])]
     others = [creature for creature in named if creature.side != subject and creature.side in described]
@@ -35,12 +35,8 @@ def _is_an_individual(mention: Mention) -> bool:
     return mention.first.has("name") or (mention.first.has("my") and mention.last.is_noun)
 
 
-def _is_a_third_party_asked_about(cast: Cast, mention: Mention, core: Sequence[Piece]) -> bool:
-    if (
-        mention.side != THIRD
-        or not (mention.owns and mention.first.is_noun)
-        or mention.first.segment != core[0].segment
-    ):
+def _owns_the_question(cast: Cast, mention: Mention, core: Sequence[Piece]) -> bool:
+    if not (mention.owns and mention.first.is_noun and mention.first.segment == core[0].segment):
         return False
     opens = cast.row.previous(mention.first, *LEADS) is None
     return opens and any(piece.has("jargon") for piece in cast.row.after(mention.last))

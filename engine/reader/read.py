@@ -89,7 +89,7 @@ class Reader:
             row, book, self.clause, candidate, claimed | extras.used | negated.keys(), consulted, self.english
         )
         described = {side for side, facts in enumerate(said.slots) if not keys.isdisjoint(facts)}
-        third = (book.facts[name] for name in said.slots[THIRD] if name in keys)
+        third = [book.facts[name] for name in said.slots[THIRD] if name in keys]
         restated = {(extra.side, extra.quantity, extra.label) for extra in extras.stated}
         reading = Reading(
             ask=aimed(candidate, owners, said, negated),

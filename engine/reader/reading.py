@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.ask import Ask
 from engine.model import ALLY, FOE, SELF, Extra, Rulebook, Situation
-from engine.reader.cast import Known
+from engine.reader.creatures import Known
 from engine.reader.extras import Stated
 from engine.reader.mentions import OURS, THIRD, other
 from engine.reader.statements import SCENE

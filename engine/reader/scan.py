@@ -7,7 +7,7 @@ from engine.lexicon import NOTHING
 from engine.model import ATTACKER, DEFENDER, Rulebook
 from engine.reader.figures import settle_figures
 from engine.reader.match import Match, cover, find
-from engine.reader.names import mark_names
+from engine.reader.nouns import mark_nouns
 from engine.reader.pieces import POSSESSIVES, English, Piece, Row
 from engine.reader.repair import completed, repaired
 from engine.reader.senses import explain
@@ -64,7 +64,7 @@ def scan(
         row.append(piece)
     row.mark_reaches()
     _complete_clipped(row, book, recent)
-    mark_names(row, english)
+    mark_nouns(row, english)
     _settle_by_place(row, book)
     _mark_singled_out(row, book)
     settle_figures(row, book)

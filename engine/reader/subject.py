@@ -31,7 +31,8 @@ class Subject:
 
     def side(self) -> int:
         candidate = self.candidate
-        deed = self.blows.get(candidate.focus[0].at) if candidate.ask.form in (MAY_DO, NEEDS) else None
+        permission = candidate.focus and candidate.ask.form in (MAY_DO, NEEDS)
+        deed = self.blows.get(candidate.focus[0].at) if permission else None
         if deed and deed.aimed:
             return THEIRS if deed.attacker is None else deed.attacker
         if candidate.of_foe and not candidate.yes_no and self.speakers and self.speakers[0].side is not None:

@@ -135,7 +135,7 @@ def _still_so(book: Rulebook, reading: Reading, ruling: Ruling, base: Reply) -> 
     for at, (slot, name) in enumerate(() if isinstance(ruling.value, Unknown) else reading.doubted):
         key, facts = reading.key(slot, name), ruling.situation.facts
         rest = reading.without(slot, name, book).situation(ruling.situation.options)
-        if decide(Evaluator(book, rest), ruling.ask)[0] != ruling.value:
+        if key in facts and decide(Evaluator(book, rest), ruling.ask)[0] != ruling.value:
             whose = "" if slot == SCENE else WHOSE[split_key(key)[0]]
             summary = f"Is this still so ({whose}{shown(book.facts[name], facts[key])})? Say yes or no."
             reply = base._replace(summary=summary, detail=f"if it is: {ruling.headline()}")

@@ -55,6 +55,18 @@ def test_what_is_marked_as_unread_lies_in_the_line_being_typed(lawyer, line, mar
     assert [line[start:end] for start, end in lawyer.glance(line, talk).unread] == marked
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("can I attack?", "new question: someone with a sword"),
+        ("The fighter and the thief are both on one ogre, and the thief with a STR check can shove it. Can he?",),
+    ],
+)
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_deed_with_nobody_clearly_doing_it_gets_a_reply(ask, ruleset, lines):
+    assert_sound(ask(ruleset, *lines))
+
+
 def test_the_longest_line_is_read(value):
     assert value("1e", "AC in chain and shield".ljust(LONGEST_QUESTION)) == 4
 
