@@ -129,7 +129,7 @@ class Bench:
 
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
-        def times(session: Session, ruleset: str, question: str) -> float:
+        def times(session: Session, ruleset: str | None, question: str) -> float:
             session.talk.forget()
             session.talk.named = ruleset
             seconds = self.call(partial(session.handle, question))
@@ -137,7 +137,7 @@ class Bench:
 
         paths = sorted((ROOT / "tests" / "questions").glob("*.jsonl"))
         cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines() if line]
-        asked = [(case.get("ruleset", "1e"), case["ask"][0]) for case in cases if len(case["ask"]) == 1]
+        asked = [(case.get("ruleset"), case["ask"][0]) for case in cases if len(case["ask"]) == 1]
         random.Random(0).shuffle(asked)
         sessions = Session(self.empty), Session(self.full)
         for session in sessions:

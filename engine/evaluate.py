@@ -93,7 +93,10 @@ class Evaluator:
         side, name = split_key(key)
         fact = self.book.facts.get(name)
         if side and fact and fact.scene:
-            return self.result(name)
+            found = self.result(name)
+            if name in self.bare:
+                self.bare[key] = found.value
+            return found
         tally, met = self.tally, self._met
         if key in self._results:
             raise RuleFault(f"the rules for {name} depend on themselves")

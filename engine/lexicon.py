@@ -56,15 +56,15 @@ class Phrase:
     bare_names: int  # how many numbers it names without asking for them: "dex"
     longer: dict[str, Any]  # by the next word
 
-    def __init__(self, key: str, packed: bytes, meanings: Sequence[Any]) -> None:
+    def __init__(self, key: str, packed: bytes | int, meanings: Sequence[Any]) -> None:
         self.key, self._meanings = key, meanings
-        meaning, self.longer = pickle.loads(packed)
+        meaning, self.longer = (packed, {}) if isinstance(packed, int) else pickle.loads(packed)
         self.senses, self.groups, self.cues, self.plus, self.bare_names = meanings[meaning]
         self.kinds = frozenset([sense.kind for sense in self.senses])
 
     def then(self, word: str) -> "Phrase":
-        longer: Phrase | bytes = self.longer.get(word, NOTHING)
-        if isinstance(longer, bytes):
+        longer: Phrase | bytes | int = self.longer.get(word, NOTHING)
+        if not isinstance(longer, Phrase):
             longer = self.longer[word] = Phrase(f"{self.key} {word}" if self.key else word, longer, self._meanings)
         return longer
 
@@ -76,14 +76,15 @@ class Phrase:
         return phrase
 
 
-def packed_tree(phrases: Mapping[str, int]) -> bytes:
-    """`phrases` gives the place of each one's meaning, in a list that starts with NO_MEANING."""
+def packed_tree(phrases: Mapping[str, int]) -> bytes | int:
+    """`phrases` gives the place of each one's meaning, in a list that starts with NO_MEANING. A twig is only that."""
     onward: dict[str, dict[str, int]] = {}
     for key, meaning in phrases.items():
         if key:
             word, _, rest = key.partition(" ")
             onward.setdefault(word, {})[rest] = meaning
-    return pickle.dumps((phrases.get("", 0), {word: packed_tree(rest) for word, rest in onward.items()}), protocol=3)
+    longer = {word: packed_tree(rest) for word, rest in onward.items()}
+    return pickle.dumps((phrases.get("", 0), longer), protocol=3) if longer else phrases.get("", 0)
 
 
 NO_MEANING: tuple[Any, ...] = ((), frozenset(), (), "", 0)

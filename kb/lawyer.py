@@ -126,11 +126,14 @@ class Lawyer:
         return list(self.book(ruleset).lexicon.suggestions)
 
     def cite(self, book: Rulebook, ref: str, hint: str = "") -> Citation:
+        return self.cite_and_warn(book, ref, hint)[0]
+
+    def cite_and_warn(self, book: Rulebook, ref: str, hint: str = "") -> tuple[Citation, list[str]]:
         source, _, topic = ref.partition("#")
         if source not in book.sources:
-            return self.shelf.cite(ref, hint)
+            return self.shelf.cite_and_warn(ref, hint)
         title = book.sources[source].title
-        return Citation(source, topic, f"{title}, {topic}", title=title)
+        return Citation(source, topic, f"{title}, {topic}", title=title), []
 
     def with_rules(self, citations: Iterable[Citation]) -> list[Citation]:
         return [citation._replace(rules=tuple(self._resting.get(citation.passage, ()))) for citation in citations]

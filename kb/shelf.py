@@ -42,34 +42,23 @@ class Shelf:
 
     def cite(self, ref: str, hint: str = "") -> Citation:
         """A shipped passage: from the user's copy if there is one, else its summary. KeyError if there is none."""
+        return self.cite_and_warn(ref, hint)[0]
+
+    def cite_and_warn(self, ref: str, hint: str = "") -> tuple[Citation, list[str]]:
         passage = self.texts.passages[ref]
-        summary = Citation(
-            passage.source, passage.section, passage.summary, False, passage.title, passage.lines, passage.page, ref
+        copy, warnings = self._copy_and_warnings(ref)
+        text, lines, repairs = (
+            (copy.text, copy.lines, passage.repairs) if copy else (passage.summary, passage.lines, ())
         )
-        copy = None
-        with suppress(LibraryError):  # `warnings` reports it
-            copy = self._copy_of(ref)
-        if copy is None:
-            return summary._replace(excerpt=_excerpt(passage.summary, (), hint))
-        return summary._replace(
-            text=copy.text,
-            verbatim=True,
-            lines=copy.lines,
-            page=copy.page or passage.page,
-            approximate=copy.approximate,
-            excerpt=_excerpt(copy.text, passage.repairs, hint),
-        )
+        citation = Citation(
+            passage.source, passage.section, text, copy is not None, passage.title, lines,
+            (copy and copy.page) or passage.page, ref, _excerpt(text, repairs, hint),
+            approximate=bool(copy and copy.approximate),
+        )  # fmt: skip
+        return citation, warnings
 
     def warnings(self, ref: str) -> list[str]:
-        try:
-            copy = self._copy_of(ref)
-        except LibraryError as error:
-            return [f"{error} Until then, summaries stand in for your copies."]
-        if copy is None or not copy.differences or ref not in self.texts.passages:
-            return []
-        passage = self.texts.passages[ref]
-        changes = ", and ".join(f"{theirs} where the rules here have {ours}" for theirs, ours in copy.differences)
-        return [f"Your copy of {passage.title} ({copy.book}, {passage.section}) has {changes}."]
+        return self._copy_and_warnings(ref)[1]
 
     def lookup(
         self, question: str, ruleset: str | None, touched: Mapping[str, float] = MappingProxyType({})
@@ -121,11 +110,18 @@ class Shelf:
         if "store" in vars(self):
             self.store.close()
 
-    def _copy_of(self, ref: str) -> "Copy | None":
-        if os.access(self._library, os.F_OK):
-            with suppress(OSError):
-                return self.store.copy_of(ref)
-        return None
+    def _copy_and_warnings(self, ref: str) -> "tuple[Copy | None, list[str]]":
+        try:
+            copy = self.store.copy_of(ref) if os.access(self._library, os.F_OK) else None
+        except OSError:
+            return None, []
+        except LibraryError as error:
+            return None, [f"{error} Until then, summaries stand in for your copies."]
+        if copy is None or not copy.differences or ref not in self.texts.passages:
+            return copy, []
+        passage = self.texts.passages[ref]
+        changes = ", and ".join(f"{theirs} where the rules here have {ours}" for theirs, ours in copy.differences)
+        return copy, [f"Your copy of {passage.title} ({copy.book}, {passage.section}) has {changes}."]
 
     @cached_property
     def _finder(self) -> "Finder":

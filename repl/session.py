@@ -158,7 +158,7 @@ class Session:
     def record(self, line: str, reply: Reply) -> Reply:
         for problem in self.broken_packs():
             self._warn_once(f"{problem} (this pack is skipped)")
-        reply = reply._replace(question=reply.question or line[:LONGEST_LINE])
+        reply = reply if reply.question else reply._replace(question=line[:LONGEST_LINE])
         if reply.status in ("lookup", "done") and any(citation.verbatim for citation in reply.citations):
             from kb.errata import with_errata
 

@@ -119,9 +119,8 @@ def _ruled(lawyer: "Lawyer", reader: Reader, line: str, reading: Reading, option
         return Heard(base._replace(summary=question_for(book, key)), reading._replace(missing=(key,)), True)
     if still := _still_so(book, reading, ruling, base):
         return still
-    reading = reading._replace(doubted=())
+    reading = reading._replace(doubted=()) if reading.doubted else reading
     reply = ruling.reply(base)
-    reply = reply._replace(assumed=tuple(dict.fromkeys((*base.assumed, *reply.assumed))))
     # A score that comes to no modifier has still been looked up.
     moved = moved or any(
         book.facts[split_key(k)[1]].bad_sample

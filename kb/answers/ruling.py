@@ -124,13 +124,14 @@ class Ruling:
             detail = "; ".join(filter(None, (*self._reasons(self.result), detail)))
         elif fact and fact.better == "lower" and (fact.signed or fact.adjusts == fact.name):
             detail = "; ".join(filter(None, (detail, "lower is better")))
+        assumed = tuple(dict.fromkeys((*base.assumed, *assumed)))
         reply = base._replace(status="answered", value=value, summary=self.headline(), detail=detail, assumed=assumed)
         reply = self.sheet.written(self.result, reply)
         self._errata()
         self._other_readings()
         if self.ask.form != MAY_DO:
             self._forbidden()
-        return self.sheet.finished(reply._replace(steps=reply.steps if self.ask.form in (VALUE, EQUALS) else ()))
+        return self.sheet.finished(reply if self.ask.form in (VALUE, EQUALS) else reply._replace(steps=()))
 
     def _reasons(self, result: Result) -> dict[str, None]:
         """For a figure that does not apply, the first cause, and not the rules that only passed it on."""

@@ -52,9 +52,9 @@ class Sheet:
 
     def cite(self, ref: str, hint: str = "") -> int | None:
         if ref and ref not in self.citations and len(self.citations) < MOST_CITATIONS:
-            self.citations[ref] = self.lawyer.cite(self.book, ref, hint)
-            if self.citations[ref].passage:
-                self.notes |= dict.fromkeys(Note("warning", text) for text in self.lawyer.shelf.warnings(ref))
+            self.citations[ref], warnings = self.lawyer.cite_and_warn(self.book, ref, hint)
+            for text in warnings:
+                self.note("warning", text)
         return list(self.citations).index(ref) if ref in self.citations else None
 
     def note(self, kind: str, text: str) -> None:
