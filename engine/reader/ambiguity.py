@@ -1,8 +1,9 @@
 """Lines that leave it open whom the question is about. Any guess would be a confident one, so the reply asks."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
-from engine.model import DEFENDER, Fact
+from engine.model import DEFENDER, Fact, Rulebook
 from engine.reader.cast import Cast
 from engine.reader.creatures import Creature
 from engine.reader.mentions import THIRD, Mention
@@ -29,6 +30,12 @@ def ambiguity(
     if others and chosen and not any(_is_pointed_to(cast, creature, core) for creature in (*chosen, *others)):
         return ("That could be about more than one of them. Ask again with the name.",)
     return ()
+
+
+def overdressed(book: Rulebook, foe: Mapping[str, Any]) -> tuple[str, ...]:
+    """A foe with two tactics has been given one of the subject's. No rule that is asked would object."""
+    twice = (book.facts[name] for name in foe if book.facts[name].past and book.facts[name].second in foe)
+    return tuple(f"I cannot tell whose {fact.label} is whose. Ask again with each next to its owner." for fact in twice)
 
 
 def _is_an_individual(mention: Mention) -> bool:

@@ -65,6 +65,14 @@ class Creatures:
                 m.first.has("him", "his") and m.verb and m.actor and m.actor.first.has("me") for m in self.mentions
             )
             traits = {"foe"} if struck else {"ally"}
+        # "The guy I'm swinging at" is not I.
+        speaker = self.row.following(mention.last) if mention.last.is_noun and leaning(traits) >= 0 else None
+        if (
+            speaker
+            and speaker.has("subject_only")
+            and self.row.followed(speaker, "strikes", "versus", skipping=("be",))
+        ):
+            traits = (traits - {"my"}) | {"foe"} if self.row.preceded(mention.first, "definite") else traits
         if not traits:
             return
         nouns, names = mention.nouns, mention.names

@@ -6,7 +6,7 @@ from engine.ask import COUNTS, MAY_DO, VALUE
 from engine.model import CHARACTER, MONSTER, Rulebook
 from engine.reader.asks import Candidate, factors_of, is_governed
 from engine.reader.clause import FRAGMENT, YES_NO, Clause
-from engine.reader.mentions import OURS, leaning
+from engine.reader.mentions import OURS, THEIRS, leaning
 from engine.reader.pieces import Piece, Row
 from engine.reader.reading import Reading
 from engine.tokens import SIGNED
@@ -45,7 +45,13 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     someone_met = any(piece.has("me", "my", "he", "him", "his") for piece in row)
     if facts and not (marked or someone_met) and any(_is_anyone(row, piece) for piece in row):
         return EITHER  # "what is the penalty for shooting at a prone orc?"
-    if marked or not facts or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row):
+    beast = previous.subject == THEIRS and any(p.has("dummy") and row.preceded(p, "can", "asks") for p in row)
+    if (
+        marked
+        or beast
+        or not facts
+        or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row)
+    ):
         return AMENDS
     speaker = any(piece.has("me", "my") for piece in row)
     # "Can I fire my bow?" gives no circumstance of its own, so those of the moment hold.
@@ -170,7 +176,7 @@ def only_a_modifier(row: Row) -> bool:
 
 def _tells(piece: Piece) -> bool:
     stated = piece.fact or piece.extra or piece.option or piece.rulesets or piece.factor
-    return bool(stated) or piece.is_noun or piece.has("ignore", "thing", "figure", "compare")
+    return bool(stated) or piece.is_noun or piece.has("ignore", "thing", "figure", "compare", "moves")
 
 
 def _is_someone_else(row: Row, previous: Reading) -> bool:
@@ -178,14 +184,15 @@ def _is_someone_else(row: Row, previous: Reading) -> bool:
     subject = [creature for creature in previous.known if creature.side == previous.subject]
     for piece in _newcomers(row, previous):
         offered = row.previous(piece, "definite") is None or row.preceded(
-            piece, "for", "more", "change", skipping=("definite",)
+            piece, "for", "more", "change", "can", "asks", skipping=("definite",)
         )
         if piece.has("name"):
             other = any("name" in each.traits for each in subject) or any(p.fact and p.fact.gear for p in row)
         else:
             kinds = {name for each in subject if CHARACTER in each.traits for name, _ in each.nouns}
-            other = bool(piece.fact and piece.fact.name in kinds) and row.preceded(piece, "definite")
-        if offered and other and not piece.saved:
+            speaker = any("me" in each.traits for each in subject) and not _is_hostile(piece)
+            other = bool(piece.fact and (speaker or piece.fact.name in kinds)) and row.preceded(piece, "definite")
+        if offered and other and not piece.saved and not any(word.has("subject_only") for word in row):
             return True
     return False
 

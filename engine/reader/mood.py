@@ -13,7 +13,17 @@ def only_considered(row: Row) -> set[int]:
             wished = any(other.has("would") and other.sentence == piece.sentence for other in row[: rest[-1].at])
             if piece.has("considered") or wished:
                 found |= {p.at for p in rest if p.segment == piece.segment and not _is_of_a_creature(row, p)}
+        elif piece.has("past") and not piece.has("be"):
+            found |= _superseded(row, piece)
     return found
+
+
+def _superseded(row: Row, time: Piece) -> set[int]:
+    """ "I parried last round, and this round I charge": the deeds of the round before, and the words that date them."""
+    later = [piece for piece in row[time.at + 1 : time.at + Row.REACH] if piece.sentence == time.sentence]
+    deeds = [p.at for p in row.before(time)[:2] if p.fact and p.fact.type == "flag" and not (p.fact.gear or p.is_noun)]
+    now = any(piece.has("present") and len(piece.tokens) > 1 for piece in later)
+    return {time.at, *deeds} if deeds and now and any(piece.fact and piece.fact.action for piece in later) else set()
 
 
 def guesses(row: Row, core: Collection[Piece]) -> set[int]:

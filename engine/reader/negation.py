@@ -6,7 +6,7 @@ from engine.model import Rulebook
 from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 
 DENIED, TAKEN_AWAY = "denied", "taken away"
-BETWEEN_NOT_AND_FACT = (*BEFORE_A_NOUN, "glue", "with", "in", "has", "be", "uses", "gets", "to", "allowed")
+BETWEEN_NOT_AND_FACT = (*BEFORE_A_NOUN, "glue", "with", "in", "has", "be", "uses", "gets", "to", "allowed", "owner")
 
 
 def negations(row: Row, book: Rulebook, claimed: Collection[int]) -> dict[int, str]:
@@ -35,6 +35,12 @@ def _takes_nothing(row: Row, word: Piece, target: Piece, book: Rulebook) -> bool
         return True  # "dropped a curse on them"
     if word.has("preposition") and is_gear and not row.followed(word, "my", "his", "its"):
         return True  # "what do I get out of chain?"
+    if (
+        target.sets
+        and target.sets[0][1] is False
+        and any("any" in book.lexicon.phrases[token.key].kinds for token in target.tokens)
+    ):
+        return True  # "hasn't had to make any saves" is denied once
     if word.has("completes") and not target.tokens[0].text.endswith("ing"):
         return True  # "finished climbing", but "finished both rounds"
     if target.named and row.followed(target, "bonus") and row.is_hearsay(word):

@@ -2,6 +2,7 @@
 
 from itertools import dropwhile, takewhile
 
+from engine.model import ATTACKER
 from engine.reader.names import is_name
 from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, English, Piece, Row
 from engine.tokens import SIGNED
@@ -30,7 +31,7 @@ def mark_nouns(row: Row, english: English) -> None:
             piece.parts = {"name"}
         elif piece.tokens[0].hyphen:
             continue
-        elif _is_half_a_noun(row, piece):
+        elif _is_half_a_noun(row, piece) or (piece.tokens[0].text in creatures and _is_before_gear(row, piece)):
             piece.parts = {"thing"}
         elif piece.tokens[0].text in creatures:
             piece.parts = {"stranger"}
@@ -97,6 +98,13 @@ def _is_spoken_of_as_one(row: Row, piece: Piece) -> bool:
         return row.followed(piece, "needs") or (row.followed(piece, "gets") and not following.has("counts"))
     kit = row.following(piece, "in") if row.followed(piece, "in") else None
     return bool(kit and kit.sets and kit.fact and kit.fact.introduces and lead and lead.has("on", "versus", "at"))
+
+
+def _is_before_gear(row: Row, piece: Piece) -> bool:
+    """ "Shoots an ashwind arrow"."""
+    following = row.following(piece)
+    fact = following.fact if following and not (following.figure or following.has("strikes")) else None
+    return bool(fact and (fact.gear or (fact.always and fact.role == ATTACKER)))
 
 
 def _is_half_a_noun(row: Row, piece: Piece) -> bool:

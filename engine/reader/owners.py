@@ -122,7 +122,9 @@ class Owners:
             return self._playing(ATTACKER, piece)
         if leans == DEFENDER:
             defender = self._playing(DEFENDER, piece)
-            return side if piece.fact and piece.fact.gear and defender in self.described else defender
+            last = next((m for m in reversed(self.cast.mentions) if m.first.at < piece.at), None)
+            worn = piece.fact and piece.fact.gear and last and last.last.is_noun  # not "facing them in splint mail"
+            return side if worn and defender in self.described else defender
         means = piece.fact and piece.fact.action and row.preceded(piece, "with", skipping=("article",))
         return other(side) if means else side
 

@@ -6,17 +6,17 @@ from typing import Any
 
 from engine.ask import VALUE, Ask
 from engine.model import MAY, Rulebook, split_key
-from engine.reader.ambiguity import ambiguity
+from engine.reader.ambiguity import ambiguity, overdressed
 from engine.reader.asks import Candidate
 from engine.reader.bare_answer import bare_answer
 from engine.reader.candidates import candidates
-from engine.reader.carried import carried_facts, carried_unread, doubted, unheard
+from engine.reader.carried import carried_facts, carried_unread, doubted, lost_on_us, unheard
 from engine.reader.cast import Cast
 from engine.reader.clause import FRAGMENT, OPEN, YES_NO, asking_clause
 from engine.reader.deeds import aimed, spell_names
 from engine.reader.extras import read_extras
 from engine.reader.followup import AMENDS, EITHER, amended, continuity, only_a_modifier, starting_point
-from engine.reader.mentions import THIRD
+from engine.reader.mentions import THIRD, other
 from engine.reader.mood import guesses, in_doubt, only_considered
 from engine.reader.negation import negations
 from engine.reader.owners import Owners
@@ -104,6 +104,7 @@ class Reader:
             problems=(
                 *said.problems,
                 *extras.problems,
+                *overdressed(book, said.slots[other(owners.subject)]),
                 *ambiguity(cast, candidate.core, owners.subject, described, third),
             ),
             story=audit.passed_over(),
@@ -119,7 +120,9 @@ class Reader:
             ),
         )
         if inherited and not (reading.unread or reading.doubted or extras.stated):
-            return reading._replace(unread=tuple(unheard(row, book, earlier, reading, keys)))
+            return reading._replace(
+                unread=tuple(lost_on_us(row, negated) or unheard(row, book, earlier, reading, keys))
+            )
         return reading
 
     def _telling(self, candidate: Candidate, consulted: Collection[str]) -> set[int]:

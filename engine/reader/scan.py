@@ -123,6 +123,8 @@ def _settle_by_place(row: Row, book: Rulebook) -> None:
         ):
             if (held := row.following(piece, "my", "his", "colour")) and held.fact and held.fact.gear:
                 piece.recast("glue")  # "I grab my sword"
+        elif piece.has("before_a_creature") and any(other.has("loses") for other in row.before(piece)[:3]):
+            piece.recast("glue")  # "left my shield behind"
         elif piece.has("before_a_creature") and (following := row.following(piece, "article", "colour", *POSSESSIVES)):
             noun = next((other for other in row.after(piece) if other.is_noun or other.has("me", "him", "it")), None)
             between = row[following.at : noun.at] if noun else []

@@ -38,6 +38,10 @@ class Statements:
                 self.problems.append(f'I cannot tell whether "{piece.text}" holds now. Ask again with only what is so.')
             if side == THIRD and piece.fact.scene and piece.fact.fleeting:
                 self.secondhand.add(piece.at)
+            if piece.asking and piece.at not in negated and self._was_ruled_out(piece, negated):
+                self.problems.append(
+                    f'I cannot tell what was denied of "{piece.text}". Ask again with only what is so.'
+                )
             pairs = piece.sets[:1] if piece.at in negated else piece.sets
             if piece.named and piece.at in negated:
                 self._deny(self._slot(side, piece.fact.name), piece.fact, None, piece, negated[piece.at])
@@ -56,6 +60,13 @@ class Statements:
                     self._deny(slot, fact, value, piece, negated[piece.at])
                 elif place == 0 or not self._is_implied(slot, fact, value):
                     self._state(slot, fact, value, piece)
+
+    def _was_ruled_out(self, piece: Piece, negated: Collection[int]) -> bool:
+        """ "Proficient with the flail but not the mace. Can I ... with the mace?"."""
+        denied = (
+            self.row[at] for at in negated if self.row[at].sets == piece.sets and piece.fact and piece.fact.second
+        )
+        return any(self.row.preceded(other, "not", skipping=("definite",)) and other.at < piece.at for other in denied)
 
     def _disenchant(self, word: Piece, owners: Owners) -> None:
         """ "The mace isn't magical"."""

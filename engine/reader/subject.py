@@ -157,6 +157,7 @@ class Subject:
         if (attacker := next((b.attacker for b in self.asked_blows if b.attacker is not None), None)) is not None:
             return other(attacker)
         aimed = [blow.attacker for blow in self.blows.values() if blow.aimed and blow.attacker is not None]
+        last_blow = max((at for at, blow in self.blows.items() if blow.aimed), default=0)
         for speaker in self.speakers:
             verb = next((p for p in self.row.after(speaker.last) if p.has("strikes", "bonus", "penalty")), None)
             hits = verb is not None and verb.has("strikes")  # not "is he harder to hit?"
@@ -167,7 +168,10 @@ class Subject:
             )
             if treated and not treated.owns and self.row.followed(treated.first, "like") and treated.side is not None:
                 return treated.side  # "what AC do they treat her as?"
-            if strikes and aimed and speaker.first.has("he") and not speaker.first.has("she"):
+            since = any(
+                m.first.is_noun and m.verb is None for m in self.mentions if last_blow < m.first.at < speaker.first.at
+            )
+            if strikes and aimed and not since and speaker.first.has("he") and not speaker.first.has("she"):
                 return other(aimed[-1])  # "he" is whoever was said to strike
             if speaker.side is not None:
                 return other(speaker.side) if strikes else speaker.side

@@ -190,13 +190,15 @@ class Ties(dict[int, Tie]):
     def _done_to(self, piece: Piece) -> Mention | None:
         """In "Brom tripped the orc" it is the orc that is down."""
         fact, victim = piece.fact, self.row.following(piece, "article")
+        doer = self.row.previous(piece, "glue", "has")
+        doer = doer if doer and doer.is_noun else self.row.previous(piece, "glue")
         if (
             not fact
             or fact.type != "flag"
             or fact.action
             or fact.role
             or fact.plain
-            or (self.row.previous(piece, "glue") or piece).at not in self.mentions.at
+            or (doer or piece).at not in self.mentions.at
         ):
             return None
         is_verb = len(piece.tokens) == 1 and piece.tokens[0].text.endswith(("ed", "s"))

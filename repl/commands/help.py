@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from kb.reply import Reply, Table
 from repl import registry
 from repl.arguments import Arguments
-from repl.session import Session, done
+from repl.session import Session, data_folder, done
 
 MOST_SAMPLES = 8
 OPTIONS = (
-    ("--ruleset ID", "the game to play: 1e, 2e, axx, classic, or one of your own"),
     ("--campaign NAME", "use this campaign's party, options and rulings, for this run only"),
     ("--json", "one JSON object a line, for scripts"),
     ("--version", "show the version"),
@@ -34,15 +33,19 @@ def about(command: registry.Command) -> Reply:
 
 
 def for_shell() -> Reply:
+    from kb.lawyer import Lawyer
+
+    built_in = Lawyer(data_folder())
+    games = ("--ruleset ID", f"the game to play: {', '.join(built_in.rulesets)}, or one of your own")
     commands = tuple((f"{each.name} {each.takes}", each.purpose) for each in registry.COMMANDS if each.shell)
     return done(
         "usage: rules-lawyer [OPTIONS] [COMMAND]\n"
         "Computed, cited answers to old-school D&D combat questions, offline.\n"
         "With no command it opens the prompt, or answers each piped line.\n\n"
-        'rules-lawyer ask "AC in chain and shield on full defense"',
+        f'rules-lawyer ask "{built_in.book(built_in.default_ruleset).samples[0]}"',
         tables=(
             Table("Commands", (), commands),
-            Table("Options", (), OPTIONS),
+            Table("Options", (), (games, *OPTIONS)),
             Table("Environment", (), (("RULES_LAWYER_HOME", "the folder for everything that you store"),)),
         ),
     )
