@@ -32,8 +32,10 @@ def ambiguity(
     return ()
 
 
-def overdressed(book: Rulebook, foe: Mapping[str, Any]) -> tuple[str, ...]:
+def overdressed(book: Rulebook, question: str, foe: Mapping[str, Any]) -> tuple[str, ...]:
     """A foe with two tactics has been given one of the subject's. No rule that is asked would object."""
+    if question in book.facts and book.facts[question].handler:
+        return ()  # "which is better against the ogre, this or that?" offers both
     twice = (book.facts[name] for name in foe if book.facts[name].past and book.facts[name].second in foe)
     return tuple(f"I cannot tell whose {fact.label} is whose. Ask again with each next to its owner." for fact in twice)
 

@@ -104,7 +104,7 @@ class Reader:
             problems=(
                 *said.problems,
                 *extras.problems,
-                *overdressed(book, said.slots[other(owners.subject)]),
+                *overdressed(book, candidate.ask.question, said.slots[other(owners.subject)]),
                 *ambiguity(cast, candidate.core, owners.subject, described, third),
             ),
             story=audit.passed_over(),

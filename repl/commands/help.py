@@ -36,13 +36,14 @@ def for_shell() -> Reply:
     from kb.lawyer import Lawyer
 
     built_in = Lawyer(data_folder())
+    sample = min(built_in.book(built_in.default_ruleset).samples, key=len)
     games = ("--ruleset ID", f"the game to play: {', '.join(built_in.rulesets)}, or one of your own")
     commands = tuple((f"{each.name} {each.takes}", each.purpose) for each in registry.COMMANDS if each.shell)
     return done(
         "usage: rules-lawyer [OPTIONS] [COMMAND]\n"
         "Computed, cited answers to old-school D&D combat questions, offline.\n"
         "With no command it opens the prompt, or answers each piped line.\n\n"
-        f'rules-lawyer ask "{built_in.book(built_in.default_ruleset).samples[0]}"',
+        f'rules-lawyer ask "{sample}"',
         tables=(
             Table("Commands", (), commands),
             Table("Options", (), (games, *OPTIONS)),
