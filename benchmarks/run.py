@@ -112,8 +112,10 @@ class Bench:
 
     def adding(self) -> Iterator[Row]:
         files = PASSAGES // IN_A_FILE
+        # The short job is run on both sides of the long one, since a shared machine's pace drifts meanwhile.
         tenth, full = self.add("tenth", files // 10, IN_A_FILE), self.add("full", files, IN_A_FILE)
-        yield ratio("add ten times the files, time", full.seconds, tenth.seconds, 12)
+        after = self.add("another tenth", files // 10, IN_A_FILE)
+        yield ratio("add ten times the files, time", full.seconds, (tenth.seconds + after.seconds) / 2, 12)
         sizes = f"{full.megabytes:.0f} MB / {tenth.megabytes:.0f} MB"
         yield Row("add ten times the files, peak memory", full.megabytes / tenth.megabytes, 1.2, sizes)
         short, long = self.add("short", 1, PASSAGES // 20), self.add("long", 1, PASSAGES // 2)
