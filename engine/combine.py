@@ -176,6 +176,6 @@ class _Total:
             helps = outcome.rule.effect == "sets" or self.fact.better != "lower"
             sign = 1 if helps == (outcome.rule.formula[0] != "negate") else -1
             if sign * inner == change:
-                self.changes += [step._replace(amount=sign * step.amount) for step in used.changes]
+                self.changes += [Change(rule, side, sign * amount) for rule, side, amount in used.changes]
                 return
         self.changes.append(Change(outcome.rule, self.side, change))

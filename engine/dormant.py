@@ -22,14 +22,15 @@ class Candidates:
             scope = _NothingStated(book, side)
             self.outcomes.append(outcome := Outcome(rule))
             if failed := _failing_part(rule, scope):
-                outcome.state, outcome.failed = NOT_MET, failed
-                for key in scope.read:
+                option = book.options.get(rule.option)
+                outcome.state, outcome.failed = NOT_MET, None if option and not option.on else failed
+                for key in (*scope.read, *((option.name, option.part_of) if option else ())):
                     self._woken_by.setdefault(key, []).append(at)
             else:
                 self._always.append(at)
 
     def awake(self, mentioned: Iterable[str]) -> list[int]:
-        """The places of those that have to be tried when these keys are stated."""
+        """The places of those that have to be tried when these keys are stated, and these options chosen."""
         woken = self._woken_by.keys() & mentioned
         return sorted(set(self._always).union(*map(self._woken_by.__getitem__, woken))) if woken else self._always
 
@@ -45,7 +46,7 @@ def candidates(book: Rulebook, side: str, name: str) -> Candidates:
 def _failing_part(rule: Rule, scope: Scope) -> Expr | None:
     parts: tuple[Expr, ...] = rule.when[1:] if rule.when[0] == "and" else (rule.when,)
     with suppress(LookupError, ArithmeticFault):
-        for part in () if rule.option else parts:
+        for part in parts:
             holds = work_out(part, scope)
             if isinstance(holds, Unknown):
                 break

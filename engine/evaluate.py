@@ -55,6 +55,7 @@ class Evaluator:
         self.assumed, self.options_tried, self._met = self.tally.assumed, self.tally.options_tried, self.tally.met
         self._results: dict[str, Result | None] = {}
         self._mentioned = {*situation.facts, *[extra.key for extra in situation.extras]}
+        self._wakers = self._mentioned.union(situation.options)
         # Most of what a condition reads has no rules behind it and is never varied, so only its value matters.
         self.bare = _unstated(book, self._mentioned) if bare is None else dict(bare)
         self._turns_on: dict[str, frozenset[str]] = {}  # the assumable keys and the options behind each result
@@ -160,14 +161,15 @@ class Evaluator:
         key = side + name
         scope = CreatureScope(self, side, [])
         if self._varies and key in self._contests:
-            again = [o for o in self._contests[key] if o.failed is None or self._varies in o.turns_on]
+            varies = self._varies
+            again = [o for o in self._contests[key] if o.held or varies in o.turns_on or o.state != NOT_MET]
             self._count(len(again), name)
             every = tried = [self._again(outcome, scope) for outcome in again]
         else:
             known, stated = candidates(self.book, side, name), self._stated(key) if self.situation.extras else ()
             self._count(len(known.rules) + len(stated), name)
             every, tried = known.outcomes.copy(), []
-            for at in known.awake(self._mentioned):
+            for at in known.awake(self._wakers):
                 every[at] = outcome = self._condition(known.rules[at], scope)
                 tried.append(outcome)
             for rule in stated:

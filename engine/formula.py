@@ -43,7 +43,7 @@ def work_out(node: Expr, scope: Scope) -> Any:
         _, sign, left, right = node
         left = scope.value(left[1], left[2]) if left[0] == "name" else work_out(left, scope)
         right = right[1] if right[0] == "const" else work_out(right, scope)
-        if isinstance(left, Unknown) or isinstance(right, Unknown):
+        if left.__class__ is Unknown or right.__class__ is Unknown:
             return _doubt((left, right))
         return left == right if sign == "==" else _guarded(SIGNS[sign], left, right)
     if kind == "not":

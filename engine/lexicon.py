@@ -98,5 +98,6 @@ class Lexicon(NamedTuple):
     skippable: frozenset[str]  # articles and possessives, which may stand inside any phrase
     stems: frozenset[str]  # of every known word
     by_length: Sequence[tuple[str, ...]]  # the known spellings of each length, for mending slips
+    slips: dict[str, list[tuple[int, str]]]  # what each unknown word may stand for; filled as lines come
     game_words: frozenset[str]  # those with which a ruleset's name can begin
     suggestions: tuple[str, ...]  # readable phrases, for completion

@@ -87,16 +87,13 @@ def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = 
 def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:
     tokens: list[Token] = []
     texts, after = [token.text for token in typed], 0
+    spelt = _spelt(texts, spellings)
     for at, token in enumerate(typed):
         if at < after:
             continue
-        run, words = token.text, spellings.get(token.text)
         after = at + 1
-        for end in range(after, min(at + LONGEST_SPELLING, len(typed))):
-            run = f"{run} {texts[end]}"
-            if run in spellings:
-                words, after = spellings[run], end + 1
-        if words is not None:
+        if at in spelt:
+            words, after = spelt[at]
             ends = after > at + 1 and texts[after - 1] == "." and after < len(typed) and typed[after].capital
             shortened = token.capital or (len(token.text) <= 2 and not typed[at - 1].slot)  # "vs. Orcs"
             words = (*words, ".") if ends and at > 0 and not shortened else words  # "40 ft. How far ...?"
@@ -110,6 +107,15 @@ def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> lis
         else:
             tokens.append(token)
     return tokens
+
+
+def _spelt(texts: list[str], spellings: Mapping[str, tuple[str, ...]]) -> dict[int, tuple[tuple[str, ...], int]]:
+    """By where it starts, the plain words for the longest run that has any, and where that ends."""
+    found: dict[int, tuple[tuple[str, ...], int]] = {}
+    for length in range(1, LONGEST_SPELLING + 1):
+        runs = map(" ".join, zip(*[texts[skip:] for skip in range(length)], strict=False))
+        found |= {at: (spellings[run], at + length) for at, run in enumerate(runs) if run in spellings}
+    return found
 
 
 def _word(text: str, start: int, end: int, capital: bool) -> Token:

@@ -24,18 +24,20 @@ def plain(fact: Fact, value: Any, signed: bool = False) -> str:
 
 
 def fill(template: str, look_up: Callable[[str], tuple[Fact, Any] | None]) -> str:
-    def one(found: re.Match[str]) -> str:
-        pair = look_up(found[1])
-        return plain(*pair, signed=bool(found[2])) if pair else "?"
-
-    return PLACEHOLDER.sub(one, template) if "{" in template else template
+    text, *blanks = PLACEHOLDER.split(template)
+    for at in range(0, len(blanks), 3):
+        name, signed, after = blanks[at : at + 3]
+        pair = look_up(name)
+        text += (plain(pair[0], pair[1], bool(signed)) if pair else "?") + after
+    return text
 
 
 def shown(fact: Fact, value: Any) -> str:
     if isinstance(value, bool):
         return fact.label if value else f"not {fact.label}"
-    template = fact.show or ("{value}" if fact.type in ("choice", "list", "text") else fact.label + " {value}")
-    return fill(template, lambda _: (fact, value))
+    if not fact.show and fact.type in ("choice", "list", "text"):
+        return plain(fact, value)
+    return fill(fact.show or fact.label + " {value}", lambda _: (fact, value))
 
 
 def described(book: Rulebook, facts: Facts) -> tuple[str, ...]:

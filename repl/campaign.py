@@ -58,7 +58,8 @@ def remember(home: Path, name: str) -> None:
 
 def _inside(folder: Path) -> list[Path]:
     try:
-        return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]
+        names = os.listdir(folder) if os.access(folder, os.F_OK) else []  # before every line, and mostly absent
+        return [folder / name for name in sorted(names) if not name.startswith(".")]
     except OSError:
         return []
 

@@ -75,6 +75,9 @@ def cover(tokens: Sequence[Token], found: Sequence[Sequence[Match]], book: Ruleb
     following: list[Match] = []
     for start in range(count - 1, -1, -1):
         token = tokens[start]
+        if len(found[start]) == 1 and not (pluses or token.slot) and _is_plain_word(found[start][0], start):
+            costs[start], best[start] = PHRASE + costs[start + 1], found[start][0]
+            continue
         here = [priced for match in found[start] if match.phrase.senses and (priced := _priced(match, book))]
         if start and here and here[-1].end > start + 1 and "with" in phrases.then(tokens[start - 1].key).kinds:
             # In "toe to toe with our dwarf and I shoot", the "I" starts a clause of its own.
@@ -98,6 +101,11 @@ def cover(tokens: Sequence[Token], found: Sequence[Sequence[Match]], book: Ruleb
         chosen.append(best[at])
         at = chosen[-1].end
     return chosen
+
+
+def _is_plain_word(match: Match, start: int) -> bool:
+    """As most are; then there is nothing to weigh."""
+    return match.end == start + 1 and bool(match.phrase.senses) and not match.phrase.bare_names
 
 
 def _with_pluses(

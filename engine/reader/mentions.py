@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from engine.model import ATTACKER, CHARACTER, DEFENDER, MONSTER, Rulebook
-from engine.reader.pieces import BEFORE_A_NOUN, POSSESSIVES, PRONOUNS, Piece, Row
+from engine.reader.pieces import BEFORE_A_NOUN, NOUNS, POSSESSIVES, PRONOUNS, Piece, Row
 
 OURS, THEIRS, THIRD = 0, 1, 2
 # How strongly each kind of word suggests our side.
 LEANINGS = {"me": 10, "my": 8, "name": 2, CHARACTER: 1, "person": 0.5, "stranger": -1, MONSTER: -1, "foe": -5}
 ROLES = frozenset({"ally", ATTACKER, DEFENDER})
+OF_A_CREATURE = NOUNS | PRONOUNS | POSSESSIVES | {"owner"}
 SURELY = 5  # a leaning this strong settles the side
 
 
@@ -32,19 +33,16 @@ def alike(book: Rulebook, name: str, one: str, another: str) -> bool:
 class Mention:
     def __init__(self, piece: Piece) -> None:
         self.pieces = [piece]
+        self.first = self.last = piece
         self.side: int | None = None
         self.verb: Piece | None = None  # the "attacks", "vs" or "at" whose object it is
         self.actor: Mention | None = None  # the subject of that verb
         self.owns = False  # "his", "the orc's"
         self.outfit: set[str] = set()  # the kinds of kit listed after it, of which a creature has only one each
 
-    @property
-    def first(self) -> Piece:
-        return self.pieces[0]
-
-    @property
-    def last(self) -> Piece:
-        return self.pieces[-1]
+    def extend(self, noun: Piece) -> None:
+        self.pieces.append(noun)
+        self.last, self.owns = noun, False
 
     @property
     def nouns(self) -> dict[str, str]:
@@ -68,7 +66,7 @@ class Mentions(list[Mention]):
         """`silent` pieces name nobody."""
         self.row, self.book = row, book
         for piece in row:
-            if piece.at not in silent:
+            if piece.at not in silent and (piece.fact or not piece.parts.isdisjoint(OF_A_CREATURE)):
                 self._take(piece)
         self.index_pieces()
         self._note_outfits()
@@ -122,8 +120,7 @@ class Mentions(list[Mention]):
         between = row[last.last.at + 1 : piece.at] if last else []
         if piece.is_noun:
             if last and self._continues(last, between, piece):
-                last.pieces.append(piece)
-                last.owns = False
+                last.extend(piece)
             else:
                 self.append(Mention(piece))
         elif piece.has(*PRONOUNS, *POSSESSIVES) and not piece.fact:

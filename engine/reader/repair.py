@@ -9,6 +9,7 @@ from engine.reader.pieces import COMMON, RARE, English
 from engine.tokens import Token, respell, stem, tokenize
 
 MOST_REPAIRS = 12  # in one line
+MOST_REMEMBERED = 1000  # unknown words
 SHORTEST_ALONE = 4  # letters; a shorter slip is mended only if that completes a phrase
 TWO_SLIPS_FROM = 8  # letters
 
@@ -63,7 +64,11 @@ def _mend(
     if familiar == COMMON:
         return None
     ranked = []
-    for slips, text in _candidates(token.text, lexicon):
+    if token.text not in lexicon.slips:  # the party's names come up in line after line
+        if len(lexicon.slips) > MOST_REMEMBERED:
+            lexicon.slips.clear()
+        lexicon.slips[token.text] = list(_candidates(token.text, lexicon))
+    for slips, text in lexicon.slips[token.text]:
         words = [word._replace(start=token.start, end=token.end) for word in tokenize(text, lexicon.spellings)]
         if any(word.slot for word in words):
             continue  # a slip is never mended into a number

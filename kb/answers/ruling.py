@@ -1,14 +1,15 @@
 """One question about one situation, ruled on: a value, an open point, a missing fact, or silence."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from engine.ask import COUNTS, EQUALS, MAY_DO, VALUE, Ask
 from engine.combine import CONFLICT
-from engine.evaluate import Evaluator
+from engine.evaluate import SO_FAR, Evaluator
 from engine.formula import walk
 from engine.model import FOE, SELF, Fact, Rulebook, Situation, split_key
 from engine.trace import Result
-from engine.values import SILENCE, Unknown, is_number
+from engine.values import SILENCE, Expr, Unknown, is_number
 from engine.verdict import broken_bars, counts, gets_figure, may
 from engine.wording import capitalized, plain, shown
 from kb.answers.sheet import Sheet, plain_value
@@ -171,9 +172,9 @@ class Ruling:
         for example in self.book.misprints:
             for side in (SELF, FOE):
                 if (side, example.question) in used and example.erratum_when:
-                    asks_value = any(node[0] == "name" and node[2] == "value" for node in walk(example.erratum_when))
                     scope = self.evaluator.scope(side)
-                    scope.so_far = self.evaluator.value(side + example.question) if asks_value else None
+                    if _reads_value(example.erratum_when):
+                        scope.so_far = self.evaluator.value(side + example.question)
                     if self.evaluator.formula(self.result.outcomes[0].rule, example.erratum_when, scope) is True:
                         self.sheet.note("erratum", example.erratum)
                         self.sheet.cite(example.cite, str(example.printed))
@@ -217,6 +218,11 @@ class Ruling:
         summary = "Unsettled: " + ("two rules disagree" if clash else self.sheet.words(rules[0].label, side))
         reply = base._replace(status="unsettled", summary=summary, readings=tuple(readings))
         return self.sheet.written(self.result._replace(changes=()), reply)
+
+
+@lru_cache(maxsize=256)
+def _reads_value(formula: Expr) -> bool:
+    return any(node[0] == "name" and node[2] == SO_FAR for node in walk(formula))
 
 
 def question_for(book: Rulebook, key: str) -> str:

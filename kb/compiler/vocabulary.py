@@ -66,6 +66,7 @@ class Vocabulary:
             self.skippable,
             frozenset(self.words),
             Packed(tuple(word for word in spelt if len(word) == length) for length in range(LONGEST_MENDED)),
+            {},
             frozenset(phrase.split()[0] for phrase in games),
             tuple(sorted(self.suggestions)),
         )
