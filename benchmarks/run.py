@@ -210,7 +210,7 @@ def main() -> int:
             for row in part():
                 missed += row.figure > row.target
                 verdict = "MISSED" if row.figure > row.target else "met"
-                print(f"{row.work:48}{row.figure:6.2f}  at most {row.target:<4}{verdict:7}{row.behind}", flush=True)
+                print(f"{row.work:48}{row.figure:7.3f}  at most {row.target:<4}{verdict:7}{row.behind}", flush=True)
     return int(missed > 0)
 
 
