@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from engine.tokens import Spellings
 from engine.values import Expr
 
 # The parts that a pack's words can play in a sentence; kb/packs/english.toml explains each.
@@ -51,7 +52,7 @@ class Phrase:
 
     senses: tuple[Sense, ...]
     groups: frozenset[int]  # the cues' groups that hold it
-    cues: tuple[int, ...]  # those that are worth trying when it is said
+    cues: tuple[tuple[int, tuple[int, ...]], ...]  # those worth trying when it is said, each with its groups
     plus: str  # the fact that takes a plus written beside it
     bare_names: int  # how many numbers it names without asking for them: "dex"
     longer: dict[str, Any]  # by the next word
@@ -94,7 +95,7 @@ NOTHING = Phrase("", packed_tree({}), [NO_MEANING])
 class Lexicon(NamedTuple):
     phrases: Phrase  # the root of the tree
     cues: Sequence[Cue]
-    spellings: Mapping[str, tuple[str, ...]]
+    spellings: Spellings
     skippable: frozenset[str]  # articles and possessives, which may stand inside any phrase
     stems: frozenset[str]  # of every known word
     by_length: Sequence[tuple[str, ...]]  # the known spellings of each length, for mending slips

@@ -1,8 +1,6 @@
 """Text to tokens. Pack phrases go through the same steps as questions, so the two always agree."""
 
 import re
-from collections.abc import Mapping
-from typing import NamedTuple
 
 # What a phrase writes in place of a figure.
 NUMBER, SIGNED, ORDINAL, PAIR, DICE = "#", "+#", "#th", "#/#", "#d#"
@@ -12,28 +10,45 @@ LONGEST_SPELLING = 3  # words
 # One character for one, so that a token's place in the typed line is kept.
 PLAIN = str.maketrans("−–—‐‑‘’′`“”″×\u00a0＋", "-----''''\"\"\"x +")
 TOKEN = re.compile(
-    r"""(?P<slot>\#/\#|\#d\#|\#th|\+\#|\#(?![0-9]))
-    |(?P<dice>(?<![a-z&])[0-9]{0,3}d[0-9]{1,3}(?:[+-][0-9]{1,3}(?![0-9d]))?(?![0-9]))
+    r"""(?=\S)(?:(?P<dice>(?=[0-9d])(?<![a-z&])[0-9]{0,3}d[0-9]{1,3}(?:[+-][0-9]{1,3}(?![0-9d]))?(?![0-9]))
+    |(?P<word>[^\W0-9_]+(?:'[a-z]{1,2}(?![a-z]))?)
+    |(?P<slot>\#/\#|\#d\#|\#th|\+\#|\#(?![0-9]))
     |(?P<pair>[0-9]{1,4}[/:][0-9]{1,3}(?![0-9]))
     |(?P<ordinal>[0-9]{1,3}(?:st|nd|rd|th)(?![a-z]))
     |(?P<signed>(?:\+\ ?|-|(?<=[a-z]\ )-\ (?=[0-9]{1,2}(?:$|[,.?;)]|\ to\ )))
         [0-9]{1,6}(?![0-9]|st|nd|rd|th|d[0-9]|/[0-9]))
     |(?P<number>[0-9]{1,3}(?:,[0-9]{3}){1,2}(?![0-9])|[0-9]{1,9}(?:\.[0-9]{1,3}(?![0-9]))?)
-    |(?P<word>[^\W0-9_]+(?:'[a-z]{1,2}(?![a-z]))?)
-    |(?P<mark>\S)""",
+    |(?P<mark>\S))""",
     re.VERBOSE,
 )
 
 
-class Token(NamedTuple):
-    text: str  # lower case, in its plain spelling
-    key: str  # what phrases are matched by: a stem, or a figure as written
-    start: int
-    end: int
-    slot: str = ""
-    numbers: tuple[int, ...] = ()
-    capital: bool = False
-    hyphen: bool = False  # a hyphen ties it to the next word
+class Token:
+    """Not a NamedTuple, whose fields are slower to read."""
+
+    __slots__ = ("capital", "end", "hyphen", "key", "numbers", "slot", "start", "text")
+
+    def __init__(
+        self, text: str, key: str, start: int, end: int, slot: str = "", numbers: tuple[int, ...] = ()
+    ) -> None:
+        self.text = text  # lower case, in its plain spelling
+        self.key = key  # what phrases are matched by: a stem, or a figure as written
+        self.start, self.end = start, end
+        self.slot, self.numbers = slot, numbers
+        self.capital = False
+        self.hyphen = False  # a hyphen ties it to the next word
+
+
+class Spellings(dict[str, tuple[str, ...]]):
+    """The plain words for each variant."""
+
+    def __init__(self) -> None:
+        self.openers: set[str] = set()  # the variants' first words
+
+    def add(self, variant: str, plain: str) -> None:
+        texts = [token.text for token in cut(variant)]
+        self[" ".join(texts)] = tuple(plain.split())
+        self.openers.update(texts[:1])
 
 
 def stem(word: str) -> str:
@@ -55,8 +70,9 @@ def cut(line: str, slots: bool = False) -> list[Token]:
     for found in TOKEN.finditer(lower):
         kind, text, (start, end) = found.lastgroup, found.group(), found.span()
         if kind == "word":
-            hyphen = lower[end : end + 1] == "-" and lower[end + 1 : end + 2].isalpha()
-            tokens.append(Token(text, stem(text), start, end, "", (), plain[start].isupper(), hyphen))
+            tokens.append(word := Token(text, stem(text), start, end))
+            word.capital = plain[start].isupper()
+            word.hyphen = lower[end : end + 1] == "-" and lower[end + 1 : end + 2].isalpha()
         elif kind == "slot":
             tokens.append(Token(text, text if slots else "*", start, end))
         elif kind == "mark" or "." in text:
@@ -80,11 +96,11 @@ def _figure(kind: str, text: str, start: int, end: int) -> Token:
     return Token(text, text, start, end, SIGNED if kind == "signed" else NUMBER, (int(text),))
 
 
-def tokenize(line: str, spellings: Mapping[str, tuple[str, ...]], slots: bool = False) -> list[Token]:
+def tokenize(line: str, spellings: Spellings, slots: bool = False) -> list[Token]:
     return respell(cut(line, slots), spellings)
 
 
-def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:
+def respell(typed: list[Token], spellings: Spellings) -> list[Token]:
     tokens: list[Token] = []
     texts, after = [token.text for token in typed], 0
     spelt = _spelt(texts, spellings)
@@ -109,18 +125,19 @@ def respell(typed: list[Token], spellings: Mapping[str, tuple[str, ...]]) -> lis
     return tokens
 
 
-def _spelt(texts: list[str], spellings: Mapping[str, tuple[str, ...]]) -> dict[int, tuple[tuple[str, ...], int]]:
+def _spelt(texts: list[str], spellings: Spellings) -> dict[int, tuple[tuple[str, ...], int]]:
     """By where it starts, the plain words for the longest run that has any, and where that ends."""
-    found: dict[int, tuple[tuple[str, ...], int]] = {}
-    for length in range(1, LONGEST_SPELLING + 1):
-        runs = map(" ".join, zip(*[texts[skip:] for skip in range(length)], strict=False))
-        found |= {at: (spellings[run], at + length) for at, run in enumerate(runs) if run in spellings}
-    return found
+    return {
+        at: (spellings[run], end)
+        for at, text in enumerate(texts)
+        if text in spellings.openers
+        for end in range(at + 1, min(at + LONGEST_SPELLING, len(texts)) + 1)
+        if (run := " ".join(texts[at:end])) in spellings
+    }
 
 
 def _word(text: str, start: int, end: int, capital: bool) -> Token:
-    if text[0].isdigit() or (text[0] in "+-" and text[1:].isdigit()):
-        figures = cut(text)
-        if len(figures) == 1:
-            return figures[0]._replace(start=start, end=end, capital=capital)
-    return Token(text, stem(text), start, end, "", (), capital)
+    figures = cut(text) if text[0].isdigit() or (text[0] in "+-" and text[1:].isdigit()) else ()
+    word = figures[0] if len(figures) == 1 else Token(text, stem(text), start, end)
+    word.start, word.end, word.capital = start, end, capital
+    return word

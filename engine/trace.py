@@ -48,7 +48,7 @@ class Result(NamedTuple):
         for depth, result in queue:
             yield depth, result
             for outcome in result.outcomes:
-                if outcome.state not in (APPLIED, UNDECIDED):
+                if not outcome.uses or outcome.state not in (APPLIED, UNDECIDED):
                     continue
                 for used in outcome.uses:
                     if id(used) not in seen:

@@ -36,7 +36,7 @@ def bare_answer(row: Row, book: Rulebook, previous: Reading) -> Reading | None:
     if figure and figure.slot == SIGNED and not previous.missing:
         # "What if it's a +3?" is about the one item with a plus; a bare "+3" is a new modifier.
         pluses = {fact.plus for fact in book.facts.values()}
-        places = [pair for pair in places if pair[1].name in pluses and any(p.has("it", "its") for p in row)]
+        places = [pair for pair in places if pair[1].name in pluses and row.having("it", "its")]
     if len(places) != 1 or places[0][1].type != suits:
         return None
     slot, fact = places[0]

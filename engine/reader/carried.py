@@ -20,12 +20,7 @@ def carried_facts(
     """What is still so from the lines before."""
     slots = [dict(facts) for facts in previous.slots]
     dropped: set[str] = set()
-    if (
-        previous.ask
-        and previous.ask.form == MAY_DO
-        and (candidate.focus or not inherited)
-        and not any(piece.has("rather") for piece in row)
-    ):
+    if previous.ask and previous.ask.form == MAY_DO and (candidate.focus or not inherited) and not row.having("rather"):
         dropped |= {*previous.ask.deeds, *previous.supposed}  # asked about, not done
     acts = [piece.fact for piece in row if piece.fact and not piece.is_noun]
     rival = inherited and len(acts) == 1 and acts[0].action and acts[0].type == "flag" and not acts[0].role
@@ -35,7 +30,7 @@ def carried_facts(
     new_turn = not (inherited or candidate.yes_no or row.continues) and any(stated)
     if new_turn or (rival and bare and not row[-1].has("more")):
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action and not book.facts[name].role}
-    if any(piece.has("instead") for piece in row) and any(piece.fact and piece.fact.action for piece in row):
+    if row.having("instead") and any(piece.fact and piece.fact.action for piece in row):
         dropped |= {name for name in slots[previous.subject] if book.facts[name].action}
     if any(_is_another_attack(piece, previous) for piece in row):
         for facts in slots:
@@ -77,7 +72,7 @@ def carried_unread(row: Row, previous: Reading, negated: Collection[int]) -> lis
     """An unknown word keeps stopping the answer until it is dismissed, or a known one takes its place."""
     awaited = {split_key(key)[1] for key in previous.missing} & {name for _, name in previous.wanted}
     supplied = len(previous.unread) == 1 and any(key in awaited for piece in row for key, _ in piece.sets)
-    if supplied or any(piece.has("ignore") for piece in row):
+    if supplied or row.having("ignore"):
         return []
     dismissed = {row[at].text.lower() for at in negated}
     return [
@@ -109,7 +104,7 @@ def lost_on_us(row: Row, negated: Collection[int]) -> list[Unread]:
 def doubted(row: Row, book: Rulebook, previous: Reading, said: Statements) -> tuple[tuple[int, str], ...]:
     """After "I haul myself onto the dock", being under water is no longer certain."""
     verbs = (p for p in row if p.is_unknown and (subject := row.previous(p, "glue", "be", "owner")) and _acts(subject))
-    if any(verbs) or any(piece.has("moves") for piece in row):
+    if any(verbs) or row.having("moves"):
         held = [
             (slot, name) for slot, facts in enumerate(previous.slots) for name in facts if book.facts[name].fleeting
         ]

@@ -150,7 +150,7 @@ class Cast(Creatures):
 
     def _take_place(self, creature: Creature) -> None:
         """A bare "and a ranger?" stands in for the earlier creature, and keeps its gear."""
-        bare = self.row.continues and not any(piece.has("be", "owner", "has") for piece in self.row)
+        bare = self.row.continues and not self.row.having("be", "owner", "has")
         first = creature.mentions[0].first
         another = self.row.continues and self.row.preceded(first, "indefinite", skipping=("colour", "unknown"))
         for gone in (c for c in self.earlier if c.side == creature.side and c in self.creatures and c.nouns):
@@ -171,7 +171,7 @@ class Cast(Creatures):
 def _fallen(row: Row) -> set[int]:
     """ "The orc is dead", "that one drops and an ogre steps up": the pieces that name a foe who has left the fight."""
     fallen = set()
-    for word in (piece for piece in row if piece.has("falls", "may_fall")):
+    for word in row.having("falls", "may_fall"):
         who = row.previous(word, "be", "has", "owner", "change", "uses")
         is_foe = who and (who.has("foe", "stranger", "part") or (who.fact and who.fact.names == MONSTER))
         # "Dies" and "drops" are other words too, unless they end their clause.

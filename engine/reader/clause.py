@@ -18,8 +18,8 @@ class Clause(NamedTuple):
 
 def asking_clause(row: Row) -> Clause:
     heads: dict[int, Piece] = {}
-    for piece in row:
-        if piece.has(*HEADS) and piece.segment not in heads and _is_head(row, piece):
+    for piece in row.having(*HEADS):
+        if piece.segment not in heads and _is_head(row, piece):
             heads[piece.segment] = piece
     tag = _tag(row)
     # Of several, the last one asked is meant; "is that allowed?" leans on the one before it.

@@ -18,22 +18,22 @@ class Asked(NamedTuple):
 
 
 class _Place(NamedTuple):
-    tokens: frozenset[int]
-    pieces: frozenset[int]
+    tokens: range
+    pieces: range
     is_tag: bool
 
 
-def matching_cues(scanned: Scan, book: Rulebook, core: Collection[int], remembered: Collection[str]) -> list[Asked]:
+def matching_cues(scanned: Scan, book: Rulebook, core: set[int], remembered: Collection[str]) -> list[Asked]:
     """Best first, and each question once for each polarity."""
     places = _places(scanned, book)
     for tag in remembered:
         if (phrase := book.lexicon.phrases.then(tag)).groups:
-            places.setdefault(phrase, [_Place(frozenset([-1]), frozenset(), True)])
+            places.setdefault(phrase, [_Place(range(-1, 0), range(0), True)])
     found = []
-    said = {group for phrase in places for group in phrase.groups}
-    for number in sorted({number for phrase in places for number in phrase.cues}):
+    said = set[int]().union(*[phrase.groups for phrase in places])
+    for number in sorted({number for phrase in places for number, groups in phrase.cues if said.issuperset(groups)}):
         cue = book.lexicon.cues[number]
-        if said.issuperset(cue.groups) and cue.unless not in said and (asked := _fit(cue, places, scanned, core)):
+        if cue.unless not in said and (asked := _fit(cue, places, scanned, core)):
             found.append(asked)
     best: dict[tuple[str, bool, bool], Asked] = {}
     for asked in sorted(found, key=lambda asked: asked.rank, reverse=True):
@@ -54,16 +54,19 @@ def _places(scanned: Scan, book: Rulebook) -> dict[Phrase, list[_Place]]:
             if match.phrase.groups:
                 last = owner.get(match.end - 1, first)
                 if (match.end > last.last or not _is_solid(last)) and "denial" not in last.parts:
-                    place = _Place(frozenset(range(start, match.end)), frozenset(range(first.at, last.at + 1)), False)
+                    place = _Place(range(start, match.end), range(first.at, last.at + 1), False)
                     places.setdefault(match.phrase, []).append(place)
     for piece in scanned.row:
+        if not (piece.named or piece.sets):
+            continue
         tags = [f"@{piece.fact.name}"] if piece.fact and piece.named else []
         for key, value in piece.sets:
             name = split_key(key)[1]
             tags += [f"@{name}", *[f"@{name}={item}" for item in (value if type(value) is tuple else [value])]]
         for tag in tags:
             if (phrase := book.lexicon.phrases.then(tag)).groups:
-                places.setdefault(phrase, []).append(_Place(frozenset([piece.first]), frozenset([piece.at]), True))
+                place = _Place(range(piece.first, piece.first + 1), range(piece.at, piece.at + 1), True)
+                places.setdefault(phrase, []).append(place)
     return places
 
 
@@ -71,19 +74,20 @@ def _is_solid(piece: Piece) -> bool:
     return bool(piece.fact or piece.extra or piece.option or piece.rulesets)
 
 
-def _fit(cue: Cue, places: dict[Phrase, list[_Place]], scanned: Scan, core: Collection[int]) -> Asked | None:
+def _fit(cue: Cue, places: dict[Phrase, list[_Place]], scanned: Scan, core: set[int]) -> Asked | None:
     def in_core(place: _Place) -> bool:
-        return not place.pieces.isdisjoint(core)
+        return not core.isdisjoint(place.pieces)
 
     def said(group: int) -> list[_Place]:
         return [place for phrase, each in places.items() if group in phrase.groups for place in each]
 
     choices = sorted(map(said, cue.groups), key=len)
     chosen: list[_Place] = []
+    taken: set[int] = set()
     for options in (*choices, *map(said, cue.optional)):
-        free = [place for place in options if all(place.tokens.isdisjoint(other.tokens) for other in chosen)]
-        if free:
-            chosen.append(max(free, key=lambda place: (in_core(place), len(place.tokens), max(place.tokens))))
+        if free := [place for place in options if taken.isdisjoint(place.tokens)]:
+            chosen.append(max(free, key=lambda place: (in_core(place), len(place.tokens), place.tokens.stop)))
+            taken.update(chosen[-1].tokens)
         elif len(chosen) < len(choices):
             return None
     remembers = any(not place.pieces for place in chosen[: len(choices)])
@@ -94,7 +98,7 @@ def _fit(cue: Cue, places: dict[Phrase, list[_Place]], scanned: Scan, core: Coll
     tagged = frozenset(at for place in chosen if place.is_tag for at in place.pieces)
     # With no asking clause, the words nearest the end are the question, and words far apart do not belong together.
     last = max(scanned.row[at].segment for at in claimed or tagged)
-    near = [p for p in chosen if p.is_tag or (in_core(p) if core else scanned.row[max(p.pieces)].segment == last)]
+    near = [p for p in chosen if p.is_tag or (in_core(p) if core else scanned.row[p.pieces[-1]].segment == last)]
     inside = any(map(in_core, [place for place in chosen[: len(choices)] if not place.is_tag] or chosen))
     # In "what AC does it have to hit", the word after "what" is the thing asked for.
     pointed = any(

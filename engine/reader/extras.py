@@ -30,7 +30,7 @@ def read_extras(row: Row, book: Rulebook, owners: Owners, claimed: Collection[in
     asked = book.facts[question].adjusts if question in book.facts else ""
     for piece in row:
         figure = piece.figure
-        if piece.at in claimed or not figure or not (piece.extra or (piece.has("figure") and figure.slot == SIGNED)):
+        if not figure or piece.at in claimed or not (piece.extra or (piece.has("figure") and figure.slot == SIGNED)):
             continue
         around = _around(row, piece)
         reason = _reason(row, piece, around)

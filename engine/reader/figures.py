@@ -8,7 +8,7 @@ from engine.tokens import NUMBER, ORDINAL, SIGNED
 
 
 def settle_figures(row: Row, book: Rulebook) -> None:
-    if not any(piece.has("figure") for piece in row):
+    if not row.having("figure"):
         return
     _mark_counts(row, book)
     for piece in row:

@@ -20,13 +20,13 @@ ALONE, AMENDS, EITHER = "alone", "amends", "either"
 
 def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
     """For a line that has a question of its own. EITHER: alone if that is enough, else with the earlier facts."""
-    if previous is None or any(piece.has("new_subject") for piece in row):
+    if previous is None or row.having("new_subject"):
         return ALONE
     if row[0].has("define") and len(row) == len(candidate.claimed) + 1 and not row.followed(row[0], "definite"):
         return ALONE  # "what is THAC0?"
     facts = [piece for piece in row if piece.fact and not piece.is_noun and piece.at not in candidate.claimed]
     newcomers = _newcomers(row, previous)
-    marked = row.continues or row[-1].has("correction") or any(piece.has("refers_back") for piece in row)
+    marked = row.continues or row[-1].has("correction") or bool(row.having("refers_back"))
     if not marked and not previous.missing and _is_general(row):
         return ALONE
     if newcomers and not _is_outfitted(facts) and _set_upon_someone_met(row, candidate, newcomers, marked):
@@ -79,7 +79,7 @@ def _is_hostile(piece: Piece) -> bool:
 
 def _is_general(row: Row) -> bool:
     """ "What does a fighter need to hit an orc?" speaks of nobody who has been met."""
-    if any(piece.has("me", "my", "he", "him", "his", "its") for piece in row):
+    if row.having("me", "my", "he", "him", "his", "its"):
         return False
     anyone = [piece for piece in row if piece.has("indefinite")]
     if len(anyone) < 2 or any(p.is_noun and row.preceded(p, "definite") for p in row):
@@ -120,7 +120,7 @@ def _newcomers(row: Row, previous: Reading) -> list[Piece]:
 def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Candidate | None:
     """The last question again, for a line that only adds or changes facts."""
     ask = previous.ask
-    if ask is None or not row or any(piece.has("lookup", "elsewhere") for piece in row):
+    if ask is None or not row or row.having("lookup", "elsewhere"):
         return None
     if clause.form != FRAGMENT:
         # "What is it if he charges?", "does it still count?"
@@ -161,7 +161,7 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
         ask = ask._replace(factor=factors_of(focus[0], book)[0], deeds=(), claim=None) if focus else ask
     general = ask.form in (MAY_DO, COUNTS)
     # A bare word may be another deed ("and climb?"), so in such a follow-up every word must be known.
-    core = list(row) if general and row[-1].asking and not any(piece.has("if") for piece in row) else []
+    core = list(row) if general and row[-1].asking and not row.having("if") else []
     return Candidate(ask, core, frozenset(), focus, general or book.facts[ask.question].type == "flag")
 
 
@@ -171,7 +171,7 @@ def only_a_modifier(row: Row) -> bool:
     taken_away = any(piece.has("loses", "without") for piece in row) and any(
         piece.named and row.followed(piece, "bonus", "penalty") for piece in row
     )
-    return (signed or taken_away) and not row[-1].asking and not any(piece.has("wh", "define") for piece in row)
+    return (signed or taken_away) and not row[-1].asking and not row.having("wh", "define")
 
 
 def _tells(piece: Piece) -> bool:
@@ -192,14 +192,14 @@ def _is_someone_else(row: Row, previous: Reading) -> bool:
             kinds = {name for each in subject if CHARACTER in each.traits for name, _ in each.nouns}
             speaker = any("me" in each.traits for each in subject) and not _is_hostile(piece)
             other = bool(piece.fact and (speaker or piece.fact.name in kinds)) and row.preceded(piece, "definite")
-        if offered and other and not piece.saved and not any(word.has("subject_only") for word in row):
+        if offered and other and not piece.saved and not row.having("subject_only"):
             return True
     return False
 
 
 def starting_point(row: Row, previous: Reading) -> Reading | None:
     """For a line with no question: a bare class is swapped in, while a character with gear starts clean."""
-    if any(piece.has("new_subject") for piece in row):
+    if row.having("new_subject"):
         return None
     newcomer = any(not piece.fact or piece.fact.names != MONSTER for piece in _newcomers(row, previous))
     if previous.missing or not (_is_someone_else(row, previous) or (newcomer and _is_outfitted(row))):

@@ -12,8 +12,8 @@ from engine.tokens import Token
 
 def ruleset_mentioned(tokens: Sequence[Token], lexicon: Lexicon) -> str:
     """A guess from the bare words, which spares reading a line under one game only to learn that it names another."""
-    for start, token in enumerate(tokens):
-        for match in find(tokens, start, lexicon) if token.key in lexicon.game_words else ():
+    for start in [at for at, token in enumerate(tokens) if token.key in lexicon.game_words]:
+        for match in find(tokens, start, lexicon):
             if len(named := [sense.target for sense in match.phrase.senses if sense.kind == "ruleset"]) == 1:
                 return named[0]
     return ""
@@ -38,9 +38,11 @@ def rulesets_named(row: Row, clause: Clause, preferred: Sequence[str]) -> list[s
 
 def other_game(row: Row) -> str:
     """Another game's name or jargon, unless one of ours is named apart from it: "I play 5e, but in 1e..."."""
-    foreign = [p for p in row if p.has("elsewhere") and not row.preceded(p, "like", skipping=("in",))]
+    foreign = [p for p in row.having("elsewhere") if not row.preceded(p, "like", skipping=("in",))]
     foreign = [piece for piece in foreign if not _is_background(row, piece)]
-    apart = any(piece.rulesets and all(piece.segment != other.segment for other in foreign) for piece in row)
+    apart = foreign and any(
+        piece.rulesets and all(piece.segment != other.segment for other in foreign) for piece in row
+    )
     return foreign[0].text if foreign and not apart else ""
 
 
@@ -52,7 +54,7 @@ def _is_background(row: Row, game: Piece) -> bool:
 
 def wants_comparison(row: Row) -> bool:
     """ "Compare active and full defense" is about one game's rules, not about several games."""
-    words = [piece for piece in row if piece.has("compare")]
+    words = row.having("compare")
     return any(len(word.tokens) > 1 for word in words) or (bool(words) and sum(bool(piece.sets) for piece in row) < 2)
 
 

@@ -24,9 +24,12 @@ class Match(NamedTuple):
 
 def find(tokens: Sequence[Token], start: int, lexicon: Lexicon) -> list[Match]:
     """The phrases and cue words that begin at one token."""
+    opening, root = tokens[start], lexicon.phrases
+    if not opening.slot and not _goes_on(first := root.then(opening.key), tokens, start + 1, lexicon):
+        return [Match(start + 1, first)] if first.senses or first.groups else []
     found: list[Match] = []
     skippable, count = lexicon.skippable, len(tokens)
-    growing: list[tuple[int, Phrase, tuple[int, ...], int]] = [(start, lexicon.phrases, (), PHRASE)]
+    growing: list[tuple[int, Phrase, tuple[int, ...], int]] = [(start, root, (), PHRASE)]
     while growing:
         end, phrase, figures, cost = growing.pop()
         token, after = tokens[end], end + 1
@@ -42,6 +45,14 @@ def find(tokens: Sequence[Token], start: int, lexicon: Lexicon) -> list[Match]:
             before_figure = tokens[after].slot == NUMBER  # "THAC0 of a 4 HD monster"
             growing.append((after, phrase, figures, cost + STRAINED * before_figure))
     return found
+
+
+def _goes_on(phrase: Phrase, tokens: Sequence[Token], at: int, lexicon: Lexicon) -> bool:
+    """Whether the token here could lengthen it."""
+    if not phrase.longer or at == len(tokens):
+        return False
+    token = tokens[at]
+    return token.key in phrase.longer or token.key in lexicon.skippable or token.slot != ""
 
 
 def _ways(token: Token, previous: Token | None) -> Iterator[tuple[str, tuple[int, ...], int]]:
@@ -72,11 +83,11 @@ def cover(tokens: Sequence[Token], found: Sequence[Sequence[Match]], book: Ruleb
     phrases, count = book.lexicon.phrases, len(tokens)
     costs, best = [0] * (count + 1), [Match(0, NOTHING)] * count
     pluses = {at for at, token in enumerate(tokens) if token.slot == SIGNED}
-    following: list[Match] = []
+    following: Sequence[Match] = ()
     for start in range(count - 1, -1, -1):
         token = tokens[start]
-        if len(found[start]) == 1 and not (pluses or token.slot) and _is_plain_word(found[start][0], start):
-            costs[start], best[start] = PHRASE + costs[start + 1], found[start][0]
+        if len(found[start]) == 1 and not token.slot and _is_plain_word(found[start][0], start):
+            costs[start], best[start], following = PHRASE + costs[start + 1], found[start][0], found[start]
             continue
         here = [priced for match in found[start] if match.phrase.senses and (priced := _priced(match, book))]
         if start and here and here[-1].end > start + 1 and "with" in phrases.then(tokens[start - 1].key).kinds:
@@ -105,7 +116,8 @@ def cover(tokens: Sequence[Token], found: Sequence[Sequence[Match]], book: Ruleb
 
 def _is_plain_word(match: Match, start: int) -> bool:
     """As most are; then there is nothing to weigh."""
-    return match.end == start + 1 and bool(match.phrase.senses) and not match.phrase.bare_names
+    phrase = match.phrase
+    return match.end == start + 1 and bool(phrase.senses) and not (phrase.bare_names or phrase.plus)
 
 
 def _with_pluses(

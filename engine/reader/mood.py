@@ -8,7 +8,7 @@ from engine.reader.pieces import BEFORE_A_NOUN, Piece, Row
 def only_considered(row: Row) -> set[int]:
     """ "I thought about retreating, but ...", "if I had a shield I would use it, but ..."."""
     found: set[int] = set()
-    for piece in row:
+    for piece in row.having("considered", "if", "past"):
         if piece.has("considered", "if") and (rest := _up_to_a_turn(row, piece)):
             wished = any(other.has("would") and other.sentence == piece.sentence for other in row[: rest[-1].at])
             if piece.has("considered") or wished:

@@ -13,8 +13,8 @@ def negations(row: Row, book: Rulebook, claimed: Collection[int]) -> dict[int, s
     """The pieces that the line says are not so."""
     negated: dict[int, str] = {}
     spent = set(claimed)
-    for piece in row:
-        if piece.fact or not piece.has("not", "loses", "gone", "switched_off") or piece.at in spent:
+    for piece in row.having("not", "loses", "gone", "switched_off"):
+        if piece.fact or piece.at in spent:
             continue
         if piece.has("not", "loses"):
             target = next((p for p in row.after(piece) if p.fact or p.option or not p.has(*BETWEEN_NOT_AND_FACT)), None)

@@ -15,12 +15,12 @@ def mark_nouns(row: Row, english: English) -> None:
     shouted = len(words) > 2 and sum(word.capital for word in words) > 0.7 * len(words)
     for piece in _titles(row, shouted):
         piece.recast("thing")
-    for piece in row:
+    for piece in row.having("kind_of_move"):
         if piece.parts == {"kind_of_move"}:
             piece.parts = {"unknown"}
-    unknown = [piece for piece in row if piece.is_unknown and not row.preceded(piece, "wh")]
+    unknown = [piece for piece in row.having("unknown") if not row.preceded(piece, "wh")]
     names = {piece.tokens[0].text for piece in unknown if is_name(row, piece, english, shouted)}
-    for piece in row:
+    for piece in row.having("also_a_name", "stranger"):
         if piece.has("also_a_name") and piece.text[0].isupper() and piece.text[1:2].islower() and row.following(piece):
             piece.rulesets, piece.parts = [], {"name"}  # Osric the man, not OSRIC the game
         elif piece.has("stranger") and _qualifies_a_thing(row, piece):

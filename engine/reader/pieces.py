@@ -84,6 +84,10 @@ class Row(list[Piece]):
         )
         return opening is not None and opening.has("more", "correction", "supposing")
 
+    def having(self, *parts: str) -> list[Piece]:
+        wanted = frozenset(parts)
+        return [piece for piece in self if not wanted.isdisjoint(piece.parts)]
+
     def before(self, piece: Piece) -> list[Piece]:
         """Nearest first."""
         return self[piece.reaches_from : piece.at][::-1]

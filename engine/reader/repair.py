@@ -17,7 +17,7 @@ TWO_SLIPS_FROM = 8  # letters
 def repaired(
     tokens: list[Token], lexicon: Lexicon, english: English, keep: Collection[str]
 ) -> tuple[list[Token], list[str]]:
-    """The mended tokens, and what was changed. Words in `keep` are names."""
+    """The mended tokens, and what was changed. Words in `keep` are names; a verb gets its plain key in place."""
     mended: list[Token] = []
     changes: list[str] = []
     tries = 0
@@ -26,7 +26,8 @@ def repaired(
             mended.append(token)
             continue
         if verb := _plain_verb(token.text, lexicon):
-            mended.append(token._replace(key=verb))
+            token.key = verb
+            mended.append(token)
             continue
         words = None
         if token.text not in keep and tries < MOST_REPAIRS:
@@ -69,7 +70,9 @@ def _mend(
             lexicon.slips.clear()
         lexicon.slips[token.text] = list(_candidates(token.text, lexicon))
     for slips, text in lexicon.slips[token.text]:
-        words = [word._replace(start=token.start, end=token.end) for word in tokenize(text, lexicon.spellings)]
+        words = tokenize(text, lexicon.spellings)
+        for word in words:
+            word.start, word.end = token.start, token.end
         if any(word.slot for word in words):
             continue  # a slip is never mended into a number
         span, meaning = _widest_phrase([*before, *words, *after], len(before), len(words), lexicon)

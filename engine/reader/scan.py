@@ -86,7 +86,7 @@ def _with_names(tokens: list[Token], saved: Collection[str], book: Rulebook) -> 
 
 def _complete_clipped(row: Row, book: Rulebook, recent: Sequence[str]) -> None:
     nearby = dict.fromkeys([*(piece.key for piece in row if piece.sets and " " in piece.key), *recent])
-    for piece in row if nearby else ():
+    for piece in row.having("unknown", "colour") if nearby else ():
         alone = (piece.is_unknown or (piece.parts == {"colour"} and piece is row[-1])) and not any(
             other.fact or other.is_unknown or other.parts == {"colour"} for other in row.after(piece)[:1]
         )
@@ -137,8 +137,8 @@ def _settle_by_place(row: Row, book: Rulebook) -> None:
 def _mark_singled_out(row: Row, book: Rulebook) -> None:
     """ "Only the barbarian is on full attack" says that the others are not."""
     fact = book.features.get("reader", {}).get("singled_out")
-    for piece in row if fact else ():
-        following = row.following(piece, "article", "my") if piece.has("only") else None
+    for piece in row.having("only") if fact else ():
+        following = row.following(piece, "article", "my")
         if (
             following
             and (following.is_noun or following.has("me", "he"))

@@ -6,6 +6,7 @@ from engine.reader.pieces import POSSESSIVES, Piece
 
 OF_THE_GAME = frozenset({"facts", "name", "ruleset", "extra", "factor", "option"})  # the other senses are grammar
 OUTRANKED_BY_THE_GAME = frozenset({"glue", "colour", "thing", "stranger", "jargon", "elsewhere"})
+MERE = frozenset({"thing", "stranger", "glue", "enchanted", "part"})  # none of these is a part to play
 
 
 def explain(piece: Piece, match: Match, book: Rulebook) -> None:
@@ -41,5 +42,5 @@ def explain(piece: Piece, match: Match, book: Rulebook) -> None:
 
 def _prefer_grammar(piece: Piece) -> None:
     """A word that has a part to play in the sentence is no mere thing or creature."""
-    if not piece.parts <= {"thing", "stranger", "glue", "enchanted", "part"}:
-        piece.parts -= {"thing", "stranger"}
+    if not piece.parts <= MERE:
+        piece.parts.difference_update(("thing", "stranger"))

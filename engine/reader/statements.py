@@ -28,7 +28,7 @@ class Statements:
     def read(self, row: Row, owners: Owners, claimed: Collection[int], negated: dict[int, str]) -> None:
         self.row, self.core = row, owners.candidate.core
         for piece in row:
-            if piece.has("enchanted") and piece.at in negated:
+            if piece.at in negated and piece.has("enchanted"):
                 self._disenchant(piece, owners)
             if piece.fact is None or piece.at in claimed:
                 continue

@@ -113,6 +113,8 @@ class Ties(dict[int, Tie]):
         )
 
     def _leave(self, piece: Piece, mention: Mention | None) -> None:
+        if not self.held and not piece.has("strikes", "versus", "wrecks"):
+            return
         strikes = piece.has("strikes") and self.tie.how == FIRM
         aimed_at = self.row.following(piece, "article") if strikes else None
         opposes = not piece.fact and (piece.has("versus") or (piece.has("wrecks") and self.actor.side == THEIRS))
@@ -189,33 +191,27 @@ class Ties(dict[int, Tie]):
 
     def _done_to(self, piece: Piece) -> Mention | None:
         """In "Brom tripped the orc" it is the orc that is down."""
-        fact, victim = piece.fact, self.row.following(piece, "article")
+        fact = piece.fact
+        if not fact or fact.type != "flag" or fact.action or fact.role or fact.plain:
+            return None
         doer = self.row.previous(piece, "glue", "has")
         doer = doer if doer and doer.is_noun else self.row.previous(piece, "glue")
-        if (
-            not fact
-            or fact.type != "flag"
-            or fact.action
-            or fact.role
-            or fact.plain
-            or (doer or piece).at not in self.mentions.at
-        ):
+        if (doer or piece).at not in self.mentions.at:
             return None
+        victim = self.row.following(piece, "article")
         is_verb = len(piece.tokens) == 1 and piece.tokens[0].text.endswith(("ed", "s"))
         return self.mentions.at.get(victim.at) if victim and is_verb and not victim.has("his", "my", "its") else None
 
     def _cast_upon(self, piece: Piece) -> Mention | None:
         """In "casts curse on the orcs" the spell's effect is on the orcs."""
-        earlier = (p for p in self.row[max(piece.at - 3, 0) : piece.at] if p.sentence == piece.sentence)
-        is_a_spell = any(p.fact and p.fact.takes_name for p in earlier) or any(
-            p.fact is piece.fact
-            and p.fact
-            and p.fact.type == "flag"
-            and not p.fact.gear
-            and self.row.preceded(p, "indefinite")
-            for p in self.row[max(piece.at - 1, 0) : piece.at + 1]
-        )
-        if not piece.fact or piece.fact.action or piece.fact.role or not is_a_spell:
+        fact = piece.fact
+        if not fact or fact.action or fact.role:
+            return None
+        earlier = self.row[max(piece.at - 3, 0) : piece.at]
+        is_a_spell = any(p.fact and p.fact.takes_name and p.sentence == piece.sentence for p in earlier)
+        if not is_a_spell and fact.type == "flag" and not fact.gear:
+            is_a_spell = any(p.fact is fact and self.row.preceded(p, "indefinite") for p in (*earlier[-1:], piece))
+        if not is_a_spell:
             return None
         later = (p for p in self.row[piece.at + 1 : piece.at + SPELL_REACH] if p.sentence == piece.sentence)
         targets = (

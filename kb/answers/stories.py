@@ -21,7 +21,7 @@ def instead_of(lawyer: "Lawyer", ruled: Reply, ruleset: str | None, readers: lis
     row = readers[0].row
     if not is_story(readers[0]) or row[0].has("jargon") or any(piece.figure for piece in row):
         return None
-    if len(row.segment_of(row[-1])) < 4 or not any(piece.has("me", "my") for piece in row):
+    if len(row.segment_of(row[-1])) < 4 or not row.having("me", "my"):
         return None  # "..., modifier" asks after all
     from kb.answers.lookup import look_up  # a computed answer never needs the search
 
@@ -42,12 +42,7 @@ def is_story(reader: Reader) -> bool:
 def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -> Reply | None:
     """A line that only names a game or an option, or only describes someone, sets the scene for the next."""
     book, row = reader.book, reader.row
-    if (
-        reader.clause.form != FRAGMENT
-        or not row
-        or row[-1].asking
-        or any(p.has("unknown", "thing", "lookup") for p in row)
-    ):
+    if reader.clause.form != FRAGMENT or not row or row[-1].asking or row.having("unknown", "thing", "lookup"):
         return None
     reading = reader.description()
     stated = [piece.fact for piece in row if piece.fact and not piece.is_noun]
@@ -56,7 +51,7 @@ def take_note(line: str, talk: Conversation, reader: Reader, names_game: bool) -
     if not (describes or ((names_game or reading.options) and not any(reading.slots))):
         return None
     talk.remember(line, book.ruleset, reading)
-    if is_story(reader) and not reading.problems and any(piece.has(*HAPPENING) for piece in row):
+    if is_story(reader) and not reading.problems and row.having(*HAPPENING):
         return None  # remembered all the same, for the question that may follow
     summary = reading.problems[0] if reading.problems else "Noted. What would you like to know?"
     return Reply(line, "needs_info", summary, book.ruleset, understood=understood(book, reading) or (book.name,))

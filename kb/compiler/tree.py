@@ -28,7 +28,8 @@ def phrase_tree(
         asked = {cues[number].question for number in found}
         names = (sense.target for sense in senses if sense.kind == "name" and sense.target not in asked)
         bare_names = sum(facts[name].type == "number" for name in names)
-        meaning = senses, frozenset(holding.get(phrase, ())), found, _plus(senses, facts), bare_names
+        worth_trying = tuple((number, cues[number].groups) for number in found)
+        meaning = senses, frozenset(holding.get(phrase, ())), worth_trying, _plus(senses, facts), bare_names
         places[phrase] = meanings.setdefault(meaning, len(meanings))
     return Phrase("", packed_tree(places), Packed(meanings))
 

@@ -8,7 +8,7 @@ from engine.formula import walk
 from engine.lexicon import GRAMMAR, Cue, Lexicon, Sense
 from engine.model import Fact
 from engine.parse import FormulaError, parse
-from engine.tokens import NUMBER, SIGNED, SLOTS, Token, cut, tokenize
+from engine.tokens import NUMBER, SIGNED, SLOTS, Spellings, Token, tokenize
 from engine.values import Expr
 from kb.compiler.declarations import Declarations, choices
 from kb.compiler.packfile import Entry, Pack
@@ -30,7 +30,7 @@ class Vocabulary:
         self.declared = declared
         self.lists: dict[str, list[str]] = {}
         self.patterns = Patterns(self.lists)
-        self.spellings: dict[str, tuple[str, ...]] = {}
+        self.spellings = Spellings()
         self.phrases: dict[str, tuple[Sense, ...]] = {}
         self.words: dict[str, str] = {}
         self.cues: list[Cue] = []
@@ -131,7 +131,7 @@ class Vocabulary:
             self.lists.setdefault(name, []).extend(lists.texts(name))
         for plain in spellings.data:
             for variant in spellings.texts(plain):
-                self.spellings[" ".join(token.text for token in cut(variant))] = tuple(plain.split())
+                self.spellings.add(variant, plain)
 
     def _pack(self, pack: Pack, ruleset: str) -> None:
         grammar = pack.table("grammar")
