@@ -179,8 +179,8 @@ class Evaluator:
         live = {outcome.rule.id: outcome for outcome in tried if outcome.state != NOT_MET} if len(tried) > 1 else {}
         if len(live) > 1:
             settled: set[str] = set()
-            for name, outcome in live.items():
-                if name in self.book.cancelled_by or name in self.book.replaced_by or name.startswith(STATED):
+            for rule_id, outcome in live.items():
+                if rule_id in self.book.cancelled_by or rule_id in self.book.replaced_by or rule_id.startswith(STATED):
                     self._override(outcome, live, settled)
         if not self._varies:
             self._contests[key] = outcomes

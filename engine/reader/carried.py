@@ -96,9 +96,11 @@ def unheard(row: Row, book: Rulebook, previous: Reading, reading: Reading, consu
 
 def lost_on_us(row: Row, negated: Collection[int]) -> list[Unread]:
     """ "The rust monster eats it", "he rips the shield off": something was taken away, and it is not known what."""
-    off = (p for p in row if p.has("switched_off") and (gear := row.previous(p)) and gear.fact and gear.fact.gear)
-    words = [*(p for p in row if p.has("wrecks") and not p.fact), *(p for p in off if not row.followed(p, "article"))]
-    return [] if negated else [as_unread([word]) for word in words]
+    if negated:
+        return []
+    off = (p for p in row.having("switched_off") if (gear := row.previous(p)) and gear.fact and gear.fact.gear)
+    words = [*(p for p in row.having("wrecks") if not p.fact), *(p for p in off if not row.followed(p, "article"))]
+    return [as_unread([word]) for word in words]
 
 
 def doubted(row: Row, book: Rulebook, previous: Reading, said: Statements) -> tuple[tuple[int, str], ...]:

@@ -65,14 +65,8 @@ class Creatures:
                 m.first.has("him", "his") and m.verb and m.actor and m.actor.first.has("me") for m in self.mentions
             )
             traits = {"foe"} if struck else {"ally"}
-        # "The guy I'm swinging at" is not I.
-        speaker = self.row.following(mention.last) if mention.last.is_noun and leaning(traits) >= 0 else None
-        if (
-            speaker
-            and speaker.has("subject_only")
-            and self.row.followed(speaker, "strikes", "versus", skipping=("be",))
-        ):
-            traits = (traits - {"my"}) | {"foe"} if self.row.preceded(mention.first, "definite") else traits
+        if self._is_the_one_struck(mention) and leaning(traits) >= 0:
+            traits = (traits - {"my"}) | {"foe"}
         if not traits:
             return
         nouns, names = mention.nouns, mention.names
@@ -106,6 +100,16 @@ class Creatures:
         for another in (c for c in (rival, *dressed) if c and c is not creature):
             creature.rivals.append(another)
             another.rivals.append(creature)
+
+    def _is_the_one_struck(self, mention: Mention) -> bool:
+        """ "The guy I'm swinging at" is not I."""
+        speaker = self.row.following(mention.last) if mention.last.is_noun else None
+        return (
+            speaker is not None
+            and speaker.has("subject_only")
+            and self.row.followed(speaker, "strikes", "versus", skipping=("be",))
+            and self.row.preceded(mention.first, "definite")
+        )
 
     def _said_to_be(self, mention: Mention) -> Creature | None:
         """ "I am a 7th level fighter"."""

@@ -37,12 +37,12 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
         return AMENDS if marked and not facts and not any(piece.saved for piece in newcomers) else ALONE
     if _is_outfitted(facts) and not previous.missing:
         dressed = any(name in previous.slots[previous.subject] for name in _outfits(facts))
-        referred = any(piece.has("he", "his") for piece in row) and not dressed and previous.known
+        referred = row.having("he", "his") and not dressed and previous.known
         same = row[0].has("he", "his") and not any(
             piece.is_noun for piece in row.after(row[0])[:2]
         )  # not "her brother"
         return AMENDS if marked or referred or same else ALONE
-    someone_met = any(piece.has("me", "my", "he", "him", "his") for piece in row)
+    someone_met = row.having("me", "my", "he", "him", "his")
     if facts and not (marked or someone_met) and any(_is_anyone(row, piece) for piece in row):
         return EITHER  # "what is the penalty for shooting at a prone orc?"
     beast = previous.subject == THEIRS and any(p.has("dummy") and row.preceded(p, "can", "asks") for p in row)
@@ -53,7 +53,7 @@ def continuity(row: Row, candidate: Candidate, previous: Reading | None) -> str:
         or any(p.has("he", "him", "his") or (p.is_noun and p not in newcomers) for p in row)
     ):
         return AMENDS
-    speaker = any(piece.has("me", "my") for piece in row)
+    speaker = bool(row.having("me", "my"))
     # "Can I fire my bow?" gives no circumstance of its own, so those of the moment hold.
     only_a_deed = sum(bool(piece.fact and not piece.fact.gear) for piece in facts) <= 1
     return AMENDS if speaker and (only_a_deed or not candidate.yes_no) else EITHER
@@ -81,7 +81,7 @@ def _is_general(row: Row) -> bool:
     """ "What does a fighter need to hit an orc?" speaks of nobody who has been met."""
     if row.having("me", "my", "he", "him", "his", "its"):
         return False
-    anyone = [piece for piece in row if piece.has("indefinite")]
+    anyone = row.having("indefinite")
     if len(anyone) < 2 or any(p.is_noun and row.preceded(p, "definite") for p in row):
         return False
     return row.preceded(anyone[0], "asks", "define") or any(
@@ -168,7 +168,7 @@ def amended(row: Row, clause: Clause, book: Rulebook, previous: Reading) -> Cand
 def only_a_modifier(row: Row) -> bool:
     """ "+1 bonus" and "leave out the Dex bonus" speak of a bonus, and do not ask for one."""
     signed = any(piece.has("figure") and piece.tokens[0].slot == SIGNED for piece in row)
-    taken_away = any(piece.has("loses", "without") for piece in row) and any(
+    taken_away = bool(row.having("loses", "without")) and any(
         piece.named and row.followed(piece, "bonus", "penalty") for piece in row
     )
     return (signed or taken_away) and not row[-1].asking and not row.having("wh", "define")

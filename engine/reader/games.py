@@ -40,10 +40,10 @@ def other_game(row: Row) -> str:
     """Another game's name or jargon, unless one of ours is named apart from it: "I play 5e, but in 1e..."."""
     foreign = [p for p in row.having("elsewhere") if not row.preceded(p, "like", skipping=("in",))]
     foreign = [piece for piece in foreign if not _is_background(row, piece)]
-    apart = foreign and any(
-        piece.rulesets and all(piece.segment != other.segment for other in foreign) for piece in row
-    )
-    return foreign[0].text if foreign and not apart else ""
+    if not foreign:
+        return ""
+    apart = any(piece.rulesets and all(piece.segment != other.segment for other in foreign) for piece in row)
+    return "" if apart else foreign[0].text
 
 
 def _is_background(row: Row, game: Piece) -> bool:

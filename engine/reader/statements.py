@@ -63,10 +63,10 @@ class Statements:
 
     def _was_ruled_out(self, piece: Piece, negated: Collection[int]) -> bool:
         """ "Proficient with the flail but not the mace. Can I ... with the mace?"."""
-        denied = (
-            self.row[at] for at in negated if self.row[at].sets == piece.sets and piece.fact and piece.fact.second
-        )
-        return any(self.row.preceded(other, "not", skipping=("definite",)) and other.at < piece.at for other in denied)
+        if not (piece.fact and piece.fact.second):
+            return False
+        denied = (self.row[at] for at in negated if at < piece.at and self.row[at].sets == piece.sets)
+        return any(self.row.preceded(other, "not", skipping=("definite",)) for other in denied)
 
     def _disenchant(self, word: Piece, owners: Owners) -> None:
         """ "The mace isn't magical"."""

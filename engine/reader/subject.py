@@ -56,7 +56,7 @@ class Subject:
             if bare and not self.mentions[0].verb and (self.mentions[0].last.is_noun or self.mentions[0].owns)
             else None
         )
-        told = any(piece.has("be", "has", "in", "with") for piece in self.row)
+        told = self.row.having("be", "has", "in", "with")
         # "And an ogre?" puts the ogre in the orc's place, and asks the same of the same attacker.
         is_new = alone and self.cast.of.get(self.mentions[0]) not in self.cast.earlier
         opposed = any(creature.side == turned and (creature.nouns or creature.names) for creature in self.cast.earlier)
@@ -157,7 +157,6 @@ class Subject:
         if (attacker := next((b.attacker for b in self.asked_blows if b.attacker is not None), None)) is not None:
             return other(attacker)
         aimed = [blow.attacker for blow in self.blows.values() if blow.aimed and blow.attacker is not None]
-        last_blow = max((at for at, blow in self.blows.items() if blow.aimed), default=0)
         for speaker in self.speakers:
             verb = next((p for p in self.row.after(speaker.last) if p.has("strikes", "bonus", "penalty")), None)
             hits = verb is not None and verb.has("strikes")  # not "is he harder to hit?"
@@ -168,14 +167,17 @@ class Subject:
             )
             if treated and not treated.owns and self.row.followed(treated.first, "like") and treated.side is not None:
                 return treated.side  # "what AC do they treat her as?"
-            since = any(
-                m.first.is_noun and m.verb is None for m in self.mentions if last_blow < m.first.at < speaker.first.at
-            )
-            if strikes and aimed and not since and speaker.first.has("he") and not speaker.first.has("she"):
+            he = speaker.first.has("he") and not speaker.first.has("she")
+            if strikes and aimed and he and not self._named_since_the_last_blow(speaker):
                 return other(aimed[-1])  # "he" is whoever was said to strike
             if speaker.side is not None:
                 return other(speaker.side) if strikes else speaker.side
         return wearers.pop() if len(wearers) == 1 else other(aimed[-1]) if aimed else None
+
+    def _named_since_the_last_blow(self, speaker: Mention) -> bool:
+        """Then "he" may be that newcomer."""
+        blow = max((at for at, blow in self.blows.items() if blow.aimed), default=0)
+        return any(m.first.is_noun and m.verb is None for m in self.mentions if blow < m.first.at < speaker.first.at)
 
     def _attacker(self) -> int | None:
         if self.asked_blows:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.evaluate import Evaluator
+from engine.evaluate import SO_FAR, Evaluator
 from engine.formula import walk
 from engine.model import ALLY, FOE, SELF, Fact, Rule, split_key
 from engine.trace import Outcome
@@ -30,7 +30,7 @@ def _causes(evaluator: Evaluator, side: str, rule: Rule, node: Expr, truth: bool
         one_is_enough = truth == (node[0] == "or")
         parts = to_blame[:1] if one_is_enough else to_blame
         return [cause for part in parts for cause in _causes(evaluator, side, rule, part, truth)]
-    name = next((inner for inner in walk(node) if inner[0] == "name" and inner[2] != "value"), None)
+    name = next((inner for inner in walk(node) if inner[0] == "name" and inner[2] != SO_FAR), None)
     if name is None:
         return []
     fact, key = evaluator.book.facts[name[2]], evaluator.book.key(side, name[1], name[2])
