@@ -13,7 +13,6 @@ from repl.session import Session, done
 
 HEADING = "# One of your rulings. It is an ordinary pack, so you may edit it.\n"
 NO_MEANING = ("nothing", "ignore", "no effect")
-MEANINGS = 'The meaning is a bonus ("+2 AC"), something that I already know ("chain mail"), or "nothing".'
 
 
 def _file(session: Session, name: str) -> Path:
@@ -82,8 +81,9 @@ def rule(session: Session, arguments: Arguments) -> Reply:
 
 def teach(session: Session, arguments: Arguments) -> Reply:
     words, meaning = (part.strip(' "') for part in (*re.split("[=:]", arguments.text, maxsplit=1), "")[:2])
+    meanings = session.book.features.get("teach", {}).get("meanings", "")
     if not (words and meaning):
-        raise WrongCall(f"Give the words, then what they mean: /teach WORDS = MEANING\n{MEANINGS}")
+        raise WrongCall(f"Give the words, then what they mean: /teach WORDS = MEANING\n{meanings}")
     book, before = session.book, session.last
     taught = _file(session, rulings.slug(words)).exists()
     if not taught and (rulings.is_known(book, words) or session.table.named(words)):
@@ -96,7 +96,7 @@ def teach(session: Session, arguments: Arguments) -> Reply:
             return item
         said = session.lawyer.describe(meaning, Conversation(book.ruleset))
         if said.unread or said.problems or not said.facts:
-            raise WrongCall(f'I cannot follow "{meaning[:80]}".\n{MEANINGS}')
+            raise WrongCall(f'I cannot follow "{meaning[:80]}".\n{meanings}')
         return rulings.synonym(book, words, said.facts)
 
     return _receipt(session, "Learnt", _adopt(session, lesson, book.ruleset), before)
